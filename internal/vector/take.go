@@ -1,0 +1,118 @@
+package vector
+
+// Take sets v to the given rows of src, borrowing its Data and Dict.
+func (v *Vector) Take(src *Vector, rows []uint32) {
+	v.Make(src.Type, src.Layout, src.Scale, len(rows))
+	v.Data, v.Dict = src.Data, src.Dict
+	switch src.Layout {
+	case Views:
+		Gather(v.Views, src.Views, rows)
+	case Ints:
+		Gather(v.Ints, src.Ints, rows)
+	case Floats:
+		Gather(v.Floats, src.Floats, rows)
+	case Numbers:
+		Gather(v.Numbers, src.Numbers, rows)
+	case Codes:
+		Gather(v.Codes, src.Codes, rows)
+	}
+	if src.HasMissing() {
+		v.takeValid(src, rows)
+	}
+}
+
+func (v *Vector) takeValid(src *Vector, rows []uint32) {
+	v.FillValid()
+	var seen byte
+	for i, row := range rows {
+		if int(row>>3) < len(src.Valid) {
+			missing := ^src.Valid[row>>3] >> (row & 7) & 1
+			v.Valid[i>>3] &^= missing << (i & 7)
+			seen |= missing
+		}
+	}
+	if seen == 0 {
+		v.Valid = v.Valid[:0]
+	}
+}
+
+// Gather sets dst[i] to src[rows[i]].
+func Gather[T any](dst, src []T, rows []uint32) {
+	dst = dst[:len(rows)]
+	for i, row := range rows {
+		dst[i] = src[row]
+	}
+}
+
+// Flat returns v itself or, if it has the Codes layout, its values in scratch.
+func (v *Vector) Flat(scratch *Vector) *Vector {
+	if v.Layout != Codes {
+		return v
+	}
+	scratch.Take(v.Dict, v.Codes)
+	return scratch
+}
+
+// Span returns the row numbers from start up to end, in the memory of rows.
+func Span(rows []uint32, start, end int) []uint32 {
+	rows = Sized(rows[:0], end-start)
+	for i := range rows {
+		rows[i] = uint32(start + i)
+	}
+	return rows
+}
+
+// SameShape reports whether the rows of other can be appended to v as they are.
+func (v *Vector) SameShape(other *Vector) bool {
+	return v.Type == other.Type && v.Layout == other.Layout && v.Scale == other.Scale
+}
+
+// Append copies the rows of src, which is flat, to the end of v, which owns
+// its Data. Where their shapes differ, v changes to one that holds both.
+func (v *Vector) Append(src *Vector) {
+	if v.Len() == 0 {
+		v.Reset(src.Type, src.Layout, src.Scale)
+	}
+	if !v.SameShape(src) {
+		src = v.reconcile(src)
+	}
+	start := v.Len()
+	v.extend(src.Len())
+	switch v.Layout {
+	case Views:
+		v.copyViews(v.Views[start:], src)
+	case Ints:
+		copy(v.Ints[start:], src.Ints)
+	case Floats:
+		copy(v.Floats[start:], src.Floats)
+	case Numbers:
+		for i := range src.Len() {
+			v.Numbers[start+i] = src.Number(i)
+		}
+	}
+	src.EachMissing(func(i int) { v.SetMissing(start + i) })
+}
+
+func (v *Vector) copyViews(dst []View, src *Vector) {
+	for i, view := range src.Views {
+		if view.Len() > MaxInline {
+			view = v.Keep(src.Bytes(i))
+		}
+		dst[i] = view
+	}
+}
+
+// reconcile reshapes v to hold the rows of src, and returns them fit to copy.
+func (v *Vector) reconcile(src *Vector) *Vector {
+	common := Common(v.Type, src.Type)
+	if v.Layout == Views || src.Layout == Views || common == Text {
+		if v.Layout != Views {
+			*v = *v.Printed(new(Vector))
+		}
+		src = src.Printed(new(Vector))
+	} else if v.Layout != src.Layout || v.Scale != src.Scale {
+		v.Widen()
+	}
+	v.Type = common
+	return src
+}
