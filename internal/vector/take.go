@@ -1,5 +1,12 @@
 package vector
 
+import (
+	"math"
+	"slices"
+
+	"github.com/groupby-dev/groupby/internal/exact"
+)
+
 // Take sets v to the given rows of src, borrowing its Data and Dict.
 func (v *Vector) Take(src *Vector, rows []uint32) {
 	v.Make(src.Type, src.Layout, src.Scale, len(rows))
@@ -110,9 +117,53 @@ func (v *Vector) reconcile(src *Vector) *Vector {
 			*v = *v.Printed(new(Vector))
 		}
 		src = src.Printed(new(Vector))
-	} else if v.Layout != src.Layout || v.Scale != src.Scale {
+	} else if v.Layout != src.Layout {
 		v.Widen()
+	} else if v.Scale != src.Scale {
+		src = &Vector{Type: src.Type, Layout: Ints, Scale: src.Scale, Ints: slices.Clone(src.Ints), Valid: src.Valid}
+		if scale := max(v.Scale, src.Scale); !v.raiseScale(scale) || !src.raiseScale(scale) {
+			v.Widen()
+		}
 	}
 	v.Type = common
 	return src
+}
+
+// raiseScale brings Ints to a larger scale, unless one of them would overflow.
+func (v *Vector) raiseScale(scale int) bool {
+	if scale == v.Scale {
+		return true
+	}
+	factor := exact.Pow10[scale-v.Scale]
+	limit := math.MaxInt64 / factor
+	if slices.ContainsFunc(v.Ints, func(n int64) bool { return n > limit || n < -limit }) {
+		return false
+	}
+	for i := range v.Ints {
+		v.Ints[i] *= factor
+	}
+	v.Scale = scale
+	return true
+}
+
+// Resized returns n vectors, keeping the ones that columns has.
+func Resized(columns []*Vector, n int) []*Vector {
+	for columns = columns[:cap(columns)]; len(columns) < n; {
+		columns = append(columns, nil)
+	}
+	for i, column := range columns[:n] {
+		if column == nil {
+			columns[i] = new(Vector)
+		}
+	}
+	return columns[:n]
+}
+
+// TakeAll is Take for each column, into the vectors of dst.
+func TakeAll(dst, src []*Vector, rows []uint32) []*Vector {
+	dst = Resized(dst, len(src))
+	for i, column := range src {
+		dst[i].Take(column, rows)
+	}
+	return dst
 }

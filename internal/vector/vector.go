@@ -8,9 +8,9 @@ package vector
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/groupby-dev/groupby/internal/exact"
+	"github.com/groupby-dev/groupby/internal/mem"
 )
 
 // Layout says which slice of a Vector holds its values.
@@ -85,9 +85,16 @@ func (v *Vector) extend(n int) {
 // Sized returns s with length n. What lies beyond its old length is undefined.
 func Sized[T any](s []T, n int) []T {
 	if n > cap(s) {
-		s = slices.Grow(s, max(n, 2*len(s))-len(s))
+		return grown(s, n)
 	}
 	return s[:n]
+}
+
+// grown leaves room beyond n, so that lengths that creep up allocate seldom.
+func grown[T any](s []T, n int) []T {
+	larger := mem.Make[T](max(n+n/8, 2*cap(s)))
+	copy(larger, s)
+	return larger[:n]
 }
 
 // Len returns the number of rows.

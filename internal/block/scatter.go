@@ -1,0 +1,98 @@
+package block
+
+import "github.com/groupby-dev/groupby/internal/vector"
+
+// Ways is how many destinations a Scatterer has.
+const Ways = 256
+
+// maxStaged gives each destination blocks of some hundred rows, which is
+// enough to hide the cost of a block. More would leave the processor's cache.
+const maxStaged = 1 << 16
+
+// A Scatterer gathers one worker's rows, each bound for one of 256
+// destinations, and sends them on as a block for each.
+type Scatterer struct {
+	// Send takes a block, which lasts only until it returns.
+	Send func(to uint8, block []byte, rows int) error
+	// Limit is about the most bytes to hold back.
+	Limit int
+
+	tag     int
+	columns []*vector.Vector
+	routes  []uint8
+	order   []uint32
+	encoder Encoder
+}
+
+// Add copies the rows of flat columns; row i goes to routes[i].
+func (s *Scatterer) Add(tag int, columns []*vector.Vector, routes []uint8) error {
+	if !s.accepts(tag, columns) {
+		if err := s.Flush(); err != nil {
+			return err
+		}
+	}
+	s.tag, s.columns = tag, vector.Resized(s.columns, len(columns))
+	size := 0
+	for i, column := range columns {
+		s.columns[i].Append(column)
+		size += s.columns[i].Size()
+	}
+	if s.routes = append(s.routes, routes...); len(s.routes) >= maxStaged || size >= s.Limit {
+		return s.Flush()
+	}
+	return nil
+}
+
+// accepts reports whether the rows can join those held and still mean the same.
+func (s *Scatterer) accepts(tag int, columns []*vector.Vector) bool {
+	if tag != s.tag || len(columns) != len(s.columns) {
+		return false
+	}
+	for i, column := range columns {
+		if held := s.columns[i]; held.Type != column.Type || (held.Layout == vector.Views) != (column.Layout == vector.Views) {
+			return false
+		}
+	}
+	return true
+}
+
+// Flush sends all rows that are held.
+func (s *Scatterer) Flush() error {
+	if len(s.routes) == 0 {
+		return nil
+	}
+	var ends [Ways]uint32
+	s.order = SortByRoute(s.order, s.routes, &ends)
+	start := uint32(0)
+	for to, end := range ends {
+		if rows := s.order[start:end]; len(rows) > 0 {
+			if err := s.Send(uint8(to), s.encoder.Encode(s.tag, s.columns, rows), len(rows)); err != nil {
+				return err
+			}
+		}
+		start = end
+	}
+	s.routes = s.routes[:0]
+	for _, column := range s.columns {
+		column.Reset(column.Type, column.Layout, column.Scale)
+	}
+	return nil
+}
+
+// SortByRoute returns the row numbers ordered by route, in the memory of
+// order, and sets the zeroed ends to where each route's rows end.
+func SortByRoute(order []uint32, routes []uint8, ends *[Ways]uint32) []uint32 {
+	order = vector.Sized(order[:0], len(routes))
+	for _, to := range routes {
+		ends[to]++
+	}
+	total := uint32(0)
+	for to, count := range ends {
+		ends[to], total = total, total+count
+	}
+	for row, to := range routes {
+		order[ends[to]] = uint32(row)
+		ends[to]++
+	}
+	return order
+}

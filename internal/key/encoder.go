@@ -1,0 +1,122 @@
+package key
+
+import (
+	"encoding/binary"
+
+	"github.com/groupby-dev/groupby/internal/vector"
+)
+
+// slack follows each joined key, so that a short part can be written as whole
+// words without touching the next key.
+const slack = 16
+
+// An Encoder turns one worker's key columns into keys.
+type Encoder struct {
+	keys   Batch
+	parts  []part
+	texts  []*vector.Vector
+	starts []int
+	ends   []int
+	joined []byte
+	views  []vector.View
+}
+
+// part prints one key column, and a dictionary's entries only once.
+type part struct {
+	text    vector.Vector
+	dict    *vector.Vector
+	entries vector.Vector
+	printed *vector.Vector
+}
+
+// Encode returns the keys of the rows, not yet hashed. They borrow from the
+// columns and last until the next call. With no columns, every key is empty.
+func (e *Encoder) Encode(columns []*vector.Vector, rows int) *Batch {
+	for len(e.parts) < len(columns) {
+		e.parts = append(e.parts, part{})
+	}
+	e.texts = e.texts[:0]
+	for i, column := range columns {
+		e.texts = append(e.texts, e.parts[i].print(column))
+	}
+	if len(columns) == 1 {
+		e.keys.Vector = vector.Vector{Views: e.texts[0].Views, Data: e.texts[0].Data}
+	} else {
+		e.join(rows)
+	}
+	return &e.keys
+}
+
+// print returns the column as text, with a missing row as the byte for that.
+func (p *part) print(column *vector.Vector) *vector.Vector {
+	if column.Layout != vector.Codes {
+		return markMissing(column, &p.text)
+	}
+	if p.dict != column.Dict || p.printed.Len() != column.Dict.Len() {
+		if column.Dict.Len() > 64*len(column.Codes) {
+			p.dict = nil
+			return markMissing(column.Flat(&p.entries), &p.text)
+		}
+		p.dict, p.printed = column.Dict, markMissing(column.Dict, &p.entries)
+	}
+	p.text.Take(p.printed, column.Codes)
+	return &p.text
+}
+
+func markMissing(column, scratch *vector.Vector) *vector.Vector {
+	text := column.Printed(scratch)
+	if !text.HasMissing() {
+		return text
+	}
+	if text != scratch {
+		scratch.Reset(vector.Text, vector.Views, 0)
+		scratch.Views, scratch.Data = append(scratch.Views, text.Views...), text.Data
+	}
+	column.EachMissing(func(i int) { scratch.Views[i] = missingView })
+	scratch.Valid = scratch.Valid[:0]
+	return scratch
+}
+
+func (e *Encoder) join(rows int) {
+	e.starts, e.ends = vector.Sized(e.starts[:0], rows), vector.Sized(e.ends[:0], rows)
+	starts, ends := e.starts, e.ends[:len(e.starts)]
+	clear(ends)
+	for _, text := range e.texts {
+		for i, view := range text.Views[:len(ends)] {
+			ends[i] += view.Len()
+		}
+	}
+	size, extra := 0, len(e.texts)+slack
+	for i, length := range ends {
+		starts[i], ends[i] = size, size
+		size += length + extra
+	}
+	e.joined = vector.Sized(e.joined[:0], size)
+	for _, text := range e.texts {
+		writePart(e.joined, ends, text)
+	}
+	joined, trailing := e.joined, min(len(e.texts), 1)
+	views := vector.Sized(e.views[:0], rows)
+	for i, start := range starts {
+		views[i] = vector.PaddedView(joined, start, ends[i]-start-trailing)
+	}
+	e.views = views
+	e.keys.Vector = vector.Vector{Views: views, Data: joined}
+}
+
+// writePart writes each row's text and a separator at its end, and moves that on.
+func writePart(joined []byte, ends []int, text *vector.Vector) {
+	for i, view := range text.Views[:len(ends)] {
+		at, length := ends[i], view.Len()
+		if length <= vector.MaxInline {
+			room := (*[slack]byte)(joined[at:])
+			binary.LittleEndian.PutUint32(room[:], uint32(view.Head>>32))
+			binary.LittleEndian.PutUint64(room[4:], view.Tail)
+			room[length&15] = separator
+		} else {
+			copy(joined[at:], text.Data[view.Offset():][:length])
+			joined[at+length] = separator
+		}
+		ends[i] = at + length + 1
+	}
+}
