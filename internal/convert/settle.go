@@ -1,0 +1,188 @@
+package convert
+
+import (
+	"bytes"
+	"sync/atomic"
+
+	"github.com/groupby-dev/groupby/internal/exact"
+	"github.com/groupby-dev/groupby/internal/reader/scan"
+	"github.com/groupby-dev/groupby/internal/vector"
+)
+
+// Options is what the user said about how values are written.
+type Options struct {
+	DecimalMark byte     // 0, '.' or ','
+	DateOrder   string   // "", "dmy" or "mdy"
+	Nulls       []string // texts that stand for a missing value in any column
+}
+
+// Style is how one column of one file is read. Workers share it.
+type Style struct {
+	column    string
+	form      vector.Form
+	nulls     []string
+	fromCSV   bool
+	markGiven bool
+	number    numberStyle
+	order     dateOrder
+	scale     int // the most decimals at the top
+
+	witness atomic.Pointer[witness] // for AsOrdered
+	shown   bool                    // the top had a witness
+}
+
+// Settle works out a column's style from its text at the top of a file. With
+// no top, as for Parquet, numbers are plain and dates have only one reading,
+// unless the options say otherwise. It fails only where two readings fit:
+// values that fit none are left for Convert to report.
+func Settle(column string, form vector.Form, top *vector.Vector, semicolons bool, opts Options) (*Style, *scan.Fault) {
+	s := &Style{column: column, form: form, nulls: opts.Nulls, fromCSV: top != nil, markGiven: opts.DecimalMark != 0}
+	s.number = numberStyle{mark: '.', unproven: semicolons}
+	if s.markGiven {
+		s.number = numberStyle{mark: opts.DecimalMark, grouped: true}
+	}
+	switch opts.DateOrder {
+	case "dmy":
+		s.order = dayFirst
+	case "mdy":
+		s.order = monthFirst
+	}
+	if top == nil || form == vector.AsWritten {
+		return s, nil
+	}
+	c := s.NewConverter()
+	top = c.withoutNulls(top.Flat(&c.flat))
+	content := allNumbers
+	switch form {
+	case vector.AsTime:
+		content = allDates
+	case vector.AsOrdered:
+		first := firstWitness(top)
+		if first == nil {
+			return s, nil
+		}
+		s.witness.Store(first)
+		s.shown, content = true, first.content
+	}
+	switch content {
+	case allNumbers:
+		return s, s.settleNumbers(top)
+	case allDates:
+		return s, s.settleDates(top)
+	}
+	return s, nil
+}
+
+func (s *Style) fault(row int, text []byte, problem, remedy string) *scan.Fault {
+	return &scan.Fault{Row: row, Column: s.column, Text: string(text), Problem: problem, Remedy: remedy}
+}
+
+// numberEvidence is what the numbers so far say about their style.
+type numberEvidence struct {
+	mark           byte // 0 until a number has only one reading
+	currency       string
+	scale          int
+	grouped        bool // with a decimal point, some number has a thousands mark
+	doubtfulCommas int  // 1 + the row of the first number like 1,234
+	doubtfulPoints int  // 1 + the row of the first number like 1.234
+}
+
+func (s *Style) settleNumbers(top *vector.Vector) *scan.Fault {
+	var seen numberEvidence
+	if s.markGiven {
+		seen.mark = s.number.mark
+	}
+	// The kernel passes over numbers that have nothing new to show.
+	var values [128]int64
+	for start := 0; start < len(top.Views); start += len(values) {
+		views := top.Views[start:min(start+len(values), len(top.Views))]
+		if readShort(views, seen.markSoFar(), seen.scale, values[:len(views)]) {
+			continue
+		}
+		for i := range views {
+			if values[i] == unread {
+				seen.add(start+i, top.Bytes(start+i))
+			}
+		}
+	}
+	doubtful := seen.doubtfulCommas
+	if doubtful == 0 && (s.number.unproven || seen.currency != "" || seen.grouped) {
+		doubtful = seen.doubtfulPoints
+	}
+	if seen.mark == 0 && doubtful > 0 {
+		return s.fault(doubtful-1, top.Bytes(doubtful-1), eitherMark, sayTheMark)
+	}
+	isPlain := seen.mark != ',' && !seen.grouped && seen.currency == "" && !s.markGiven
+	s.number = numberStyle{
+		mark: seen.markSoFar(), grouped: !isPlain, currency: seen.currency,
+		unproven: seen.mark == 0 && (s.number.unproven || !isPlain),
+	}
+	s.scale = seen.scale
+	return nil
+}
+
+func (e *numberEvidence) markSoFar() byte {
+	if e.mark == 0 {
+		return '.'
+	}
+	return e.mark
+}
+
+func (e *numberEvidence) add(row int, text []byte) {
+	if e.mark != 0 {
+		if _, _, decimals, ok := readDigits(text, e.mark); ok {
+			e.scale = max(e.scale, min(decimals, maxSteadyScale))
+			return
+		}
+	}
+	n, ok := parseWritten(text, e.markSoFar())
+	if e.mark == 0 {
+		switch other, comma := parseWritten(text, ','); {
+		case ok && !comma:
+			e.mark = '.'
+		case comma && !ok:
+			e.mark, n, ok = ',', other, true
+		case !ok || exact.Compare(n.value, other.value) == 0:
+		case n.grouped && e.doubtfulCommas == 0:
+			e.doubtfulCommas = row + 1
+		case !n.grouped && e.doubtfulPoints == 0:
+			e.doubtfulPoints = row + 1
+		}
+	}
+	if !ok {
+		return
+	}
+	e.grouped = e.grouped || n.grouped
+	if e.currency == "" {
+		e.currency = string(n.currency)
+	}
+}
+
+func (s *Style) settleDates(top *vector.Vector) *scan.Fault {
+	doubtful := -1
+	for i := 0; i < len(top.Views) && s.order == noOrder; i++ {
+		if start := top.Views[i].Head >> 32; isDigit(byte(start>>8)) && isDigit(byte(start>>16)) {
+			continue // a year
+		}
+		a, dayFits := parseMoment(top.Bytes(i), dayFirst)
+		b, monthFits := parseMoment(top.Bytes(i), monthFirst)
+		switch {
+		case dayFits && !monthFits:
+			s.order = dayFirst
+		case monthFits && !dayFits:
+			s.order = monthFirst
+		case dayFits && a != b && doubtful < 0:
+			doubtful = i
+		}
+	}
+	if s.order != noOrder || doubtful < 0 {
+		return nil
+	}
+	// Dates with points have the day first wherever they are written.
+	text := top.Bytes(doubtful)
+	if _, rest := cutDigits(bytes.TrimSpace(text)); rest[0] == '.' {
+		s.order = dayFirst
+		return nil
+	}
+	return s.fault(doubtful, text, eitherOrder, sayTheOrder)
+}
