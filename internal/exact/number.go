@@ -35,22 +35,30 @@ func Float(f float64) Number {
 	return Number{Coef: Int128{Lo: math.Float64bits(f)}, Scale: FloatScale}
 }
 
-// FromBig returns coef / 10^scale for a scale of 0 or more: as a decimal if it
-// has at most MaxDigits digits, else as the nearest float64.
-func FromBig(coef *big.Int, scale int) Number {
-	trimmed := new(big.Int).Set(coef)
-	var quotient, digit big.Int
-	for scale > 0 {
-		if quotient.QuoRem(trimmed, BigPow10(1), &digit); digit.Sign() != 0 {
-			break
+// FitBig returns coef / 10^scale, for a scale of 0 or more, and whether that
+// has at most MaxDigits digits.
+func FitBig(coef *big.Int, scale int) (Number, bool) {
+	for scale > MaxDigits || coef.CmpAbs(BigPow10(MaxDigits)) >= 0 {
+		quotient, digit := new(big.Int).QuoRem(coef, BigPow10(1), new(big.Int))
+		if scale == 0 || digit.Sign() != 0 {
+			return Number{}, false
 		}
-		trimmed.Set(&quotient)
-		scale--
+		coef, scale = quotient, scale-1
 	}
-	if scale <= MaxDigits && trimmed.CmpAbs(BigPow10(MaxDigits)) < 0 {
-		return Number{Coef: int128FromBig(trimmed), Scale: int64(scale)}
+	return Number{Coef: int128FromBig(coef), Scale: int64(scale)}, true
+}
+
+// FromBig is FitBig, or the nearest float64 where that fails.
+func FromBig(coef *big.Int, scale int) Number {
+	if n, ok := FitBig(coef, scale); ok {
+		return n
 	}
-	return Float(new(Divider).Nearest(trimmed, BigPow10(scale), 0))
+	return Float(new(Divider).Nearest(coef, BigPow10(scale), 0))
+}
+
+// IsValid reports whether n, read from outside, is within the limits of a Number.
+func (n Number) IsValid() bool {
+	return n.IsFloat() || n.Scale >= 0 && n.Scale <= MaxDigits && n.Coef.FitsDigits()
 }
 
 // IsFloat reports whether n is a float64 rather than a decimal.

@@ -93,20 +93,10 @@ func arrayData(v *Vector, dataType arrow.DataType) *array.Data {
 		v.FillValid()
 		buffers[0], missing = memory.NewBufferBytes(v.Valid), array.UnknownNullCount
 	}
-	var values []byte
-	switch v.Layout {
-	case Views:
-		values, buffers = Cast[byte](v.Views), append(buffers, memory.NewBufferBytes(v.Data))
-	case Ints:
-		values = Cast[byte](v.Ints)
-	case Floats:
-		values = Cast[byte](v.Floats)
-	case Numbers:
-		values = Cast[byte](v.Numbers)
-	case Codes:
-		values = Cast[byte](v.Codes)
+	buffers[1] = memory.NewBufferBytes(v.Memory())
+	if v.Layout == Views {
+		buffers = append(buffers, memory.NewBufferBytes(v.Data))
 	}
-	buffers[1] = memory.NewBufferBytes(values)
 	return array.NewData(dataType, v.Len(), buffers, nil, missing, 0)
 }
 

@@ -22,3 +22,6 @@ func Cast[To, From Plain](s []From) []To {
 	}
 	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(s))), n)
 }
+
+// ViewIn returns the two words of x as a View, for state that holds either.
+func ViewIn(x *exact.Int128) *View { return (*View)(unsafe.Pointer(x)) }

@@ -186,6 +186,7 @@ func (v *Vector) Widen() {
 		v.Numbers[i] = v.Number(i)
 	}
 	v.Layout, v.Scale, v.Ints, v.Floats = Numbers, 0, v.Ints[:0], v.Floats[:0]
+	v.EachMissing(v.SetMissing)
 }
 
 // EachMissing calls visit with the number of each missing row, in order.
@@ -195,4 +196,45 @@ func (v *Vector) EachMissing(visit func(row int)) {
 			visit(8*i + bits.TrailingZeros8(missing))
 		}
 	}
+}
+
+// AllMissing reports whether no row is present.
+func (v *Vector) AllMissing() bool {
+	missing := 0
+	for _, valid := range v.Valid {
+		if missing += bits.OnesCount8(^valid); valid != 0 {
+			break
+		}
+	}
+	return missing == v.Len()
+}
+
+// Memory returns the bytes of the slice that holds the values.
+func (v *Vector) Memory() []byte {
+	switch v.Layout {
+	case Views:
+		return Cast[byte](v.Views)
+	case Ints:
+		return Cast[byte](v.Ints)
+	case Floats:
+		return Cast[byte](v.Floats)
+	case Numbers:
+		return Cast[byte](v.Numbers)
+	}
+	return Cast[byte](v.Codes)
+}
+
+// Slice returns the rows from start up to end of a vector of numbers with none
+// missing, without a copy.
+func (v *Vector) Slice(start, end int) Vector {
+	slice := Vector{Type: v.Type, Layout: v.Layout, Scale: v.Scale}
+	switch v.Layout {
+	case Ints:
+		slice.Ints = v.Ints[start:end]
+	case Floats:
+		slice.Floats = v.Floats[start:end]
+	case Numbers:
+		slice.Numbers = v.Numbers[start:end]
+	}
+	return slice
 }

@@ -1,0 +1,211 @@
+package aggregate
+
+import (
+	"math"
+
+	"github.com/groupby-dev/groupby/internal/exact"
+	"github.com/groupby-dev/groupby/internal/vector"
+)
+
+func extreme(name string, toward direction) *Function {
+	return &Function{
+		Name: name, Forms: oneOrdered, field: argumentField,
+		states: func(c Call) []state { return []state{extremeState(c.Args[0], toward)} },
+		finalize: func(f *finisher, out *vector.Vector) error {
+			f.states[0].(*extremes).results(f.ids, f.args[0].isText(), out)
+			if out.Layout != vector.Views {
+				out.Type = f.args[0].Field().Type
+			}
+			return nil
+		},
+	}
+}
+
+func extremeState(arg int, toward direction) state {
+	kind := map[direction]string{lowest: "min", highest: "max"}[toward]
+	return state{kind: kind, args: []int{arg}, make: func() accumulator { return &extremes{toward: toward} }}
+}
+
+// unset is a cell of an extremeLane that has seen no value.
+const unset = math.MaxInt64
+
+// extremeLane serves Ints of one scale, or Floats, as integers in which the
+// value looked for is the least.
+type extremeLane struct {
+	scale int
+	least []int64
+}
+
+// extremes keeps each group's minimum or maximum: in lanes, which need no
+// branch, and as values for what those cannot hold.
+type extremes struct {
+	toward direction
+	groups int
+	lanes  []extremeLane
+	values []value // empty until needed
+	texts  texts
+	// numeric is set once a number has been seen; text is then only markers.
+	numeric bool
+	ordered []int64
+}
+
+func (e *extremes) resize(groups int) {
+	if e.groups = groups; groups == 0 {
+		e.texts.clear()
+		e.lanes, e.numeric = e.lanes[:0], false
+	}
+	for i := range e.lanes {
+		e.lanes[i].least = resized(e.lanes[i].least, groups, unset)
+	}
+	if len(e.values) > 0 {
+		e.values = resized(e.values, groups, absent)
+	}
+}
+
+func (e *extremes) size() int {
+	return 8*e.groups*len(e.lanes) + 24*len(e.values) + len(e.texts.kept.Data)
+}
+
+func (e *extremes) lane(scale int) []int64 {
+	for _, l := range e.lanes {
+		if l.scale == scale {
+			return l.least
+		}
+	}
+	e.lanes = vector.Sized(e.lanes, len(e.lanes)+1)
+	l := &e.lanes[len(e.lanes)-1]
+	l.scale, l.least = scale, resized(l.least[:0], e.groups, unset)
+	return l.least
+}
+
+// flip is all ones for a maximum: the complement reverses the order of integers.
+func (e *extremes) flip() int64 { return -int64(max(e.toward, 0)) }
+
+// orderBits maps a float's bits to an integer of the same order, and back.
+func orderBits(raw int64) int64 { return raw ^ int64(uint64(raw>>63)>>1) }
+
+func (e *extremes) update(ids []uint32, args []*vector.Vector) {
+	v := args[0]
+	if v.HasMissing() && v.AllMissing() {
+		return
+	}
+	e.numeric = e.numeric || v.Layout != vector.Views
+	if v.Layout != vector.Ints && v.Layout != vector.Floats || !e.updateLane(ids, v) {
+		e.updateValues(ids, v)
+	}
+}
+
+// updateLane reports false if a value looked like unset, and so was lost.
+func (e *extremes) updateLane(ids []uint32, v *vector.Vector) bool {
+	values, scale, flip := v.Ints, v.Scale, e.flip()
+	if v.Layout == vector.Floats {
+		e.ordered, scale = vector.Sized(e.ordered[:0], len(ids)), exact.FloatScale
+		values = e.ordered
+		for i, raw := range vector.Cast[int64](v.Floats)[:len(values)] {
+			values[i] = orderBits(raw)
+		}
+	} else if v.HasMissing() {
+		e.ordered = append(e.ordered[:0], values...)
+		values = e.ordered
+	}
+	lost := 0
+	v.EachMissing(func(row int) { values[row], lost = unset^flip, lost-1 })
+	return lost+lower(e.lane(scale), ids, values, flip) == 0
+}
+
+// lower returns how many of the values were unset.
+func lower(least []int64, ids []uint32, values []int64, flip int64) (unsets int) {
+	values = values[:len(ids)]
+	for i, id := range ids {
+		value := values[i] ^ flip
+		least[id] = min(least[id], value)
+		if value == unset {
+			unsets++
+		}
+	}
+	return unsets
+}
+
+func (e *extremes) updateValues(ids []uint32, v *vector.Vector) {
+	e.values = resized(e.values, e.groups, absent)
+	for row, id := range ids {
+		if v.IsMissing(row) {
+			continue
+		}
+		if offered, held := datumAt(v, row), e.texts.datum(&e.values[id]); e.toward.rank(&offered, &held) > 0 {
+			e.values[id] = e.texts.keep(&offered)
+		}
+	}
+	e.texts.sweep(e.values)
+}
+
+func (e *extremes) number(l *extremeLane, id uint32) exact.Number {
+	if l.scale == exact.FloatScale {
+		return exact.Float(math.Float64frombits(uint64(orderBits(l.least[id] ^ e.flip()))))
+	}
+	return exact.Decimal(l.least[id]^e.flip(), l.scale)
+}
+
+func (e *extremes) best(id uint32) datum {
+	best := datum{number: exact.Number(absent)}
+	if len(e.values) > 0 {
+		best = e.texts.datum(&e.values[id])
+	}
+	for i := range e.lanes {
+		if l := &e.lanes[i]; l.least[id] != unset {
+			if offered := (datum{number: e.number(l, id)}); e.toward.rank(&offered, &best) > 0 {
+				best = offered
+			}
+		}
+	}
+	return best
+}
+
+// results sets out to the groups' extremes among texts, or among numbers.
+func (e *extremes) results(ids []uint32, text bool, out *vector.Vector) {
+	switch {
+	case text:
+		out.Make(vector.Text, vector.Views, 0, len(ids))
+	case len(e.lanes) == 1 && len(e.values) == 0:
+		e.laneResults(ids, out)
+		return
+	default:
+		out.Make(vector.Decimal, vector.Numbers, 0, len(ids))
+	}
+	for i, id := range ids {
+		switch best := e.best(id); {
+		case best.number.Scale == absentScale || best.isText() != text:
+			out.SetMissing(i)
+		case text:
+			out.Views[i] = out.Keep(best.text)
+		default:
+			out.Numbers[i] = best.number
+		}
+	}
+}
+
+func (e *extremes) laneResults(ids []uint32, out *vector.Vector) {
+	l, flip := &e.lanes[0], e.flip()
+	if l.scale == exact.FloatScale {
+		out.Make(vector.Decimal, vector.Floats, 0, len(ids))
+	} else {
+		out.Make(vector.Decimal, vector.Ints, l.scale, len(ids))
+	}
+	for i, id := range ids {
+		switch {
+		case l.least[id] == unset:
+			out.SetMissing(i)
+		case l.scale == exact.FloatScale:
+			out.Floats[i] = e.number(l, id).Float64()
+		default:
+			out.Ints[i] = l.least[id] ^ flip
+		}
+	}
+}
+
+func (e *extremes) export(ids []uint32, state *vector.Vector) { e.results(ids, !e.numeric, state) }
+
+func (e *extremes) merge(ids []uint32, state *vector.Vector) error {
+	e.update(ids, []*vector.Vector{state})
+	return nil
+}

@@ -1,0 +1,221 @@
+package aggregate
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+
+	"github.com/groupby-dev/groupby/internal/exact"
+	"github.com/groupby-dev/groupby/internal/vector"
+)
+
+// unit is what one step of a lane is worth: 2^twos / 10^tens.
+type unit struct {
+	tens, twos int16
+	// width is the lane's words for each group. A lane of width 1 is a tally,
+	// and tens says of what.
+	width int16
+}
+
+// Tallies count the terms that are not decimals.
+var (
+	floatTally    = unit{tens: 0, width: 1}
+	plusInfTally  = unit{tens: 1, width: 1}
+	minusInfTally = unit{tens: 2, width: 1}
+)
+
+const (
+	maxWidth = 5
+	// floatWindow is the span of exponents that share a lane: a 53-bit mantissa
+	// shifted by less than this fits 128 bits.
+	floatWindow = 64
+	// windowShift places the windows so that 2^-24 to 2^40, where nearly all
+	// real data lies, is one of them.
+	windowShift = 25
+	// scaleStep is how coarsely decimals that each have their own scale share
+	// lanes; a 17-digit number has room for that many more digits.
+	scaleStep = 12
+)
+
+// lane is a two's complement integer for each group, low word first. It is
+// wide enough that 2^63 terms cannot overflow it.
+type lane struct {
+	unit
+	words []uint64
+}
+
+func (l *lane) of(id uint32) []uint64 { return l.words[int(id)*int(l.width):][:l.width] }
+
+// lanes is an exact sum for each group. Terms are added as integers, each into
+// the lane of its unit; lanes are made as units appear and are brought together
+// only in finalizing. Most columns have one.
+type lanes struct {
+	all    []*lane
+	spare  []*lane
+	groups int
+}
+
+func (s *lanes) lane(u unit) *lane {
+	if l := s.find(u); l != nil {
+		return l
+	}
+	l := new(lane)
+	if last := len(s.spare) - 1; last >= 0 {
+		l, s.spare = s.spare[last], s.spare[:last]
+	}
+	l.unit, l.words = u, resized(l.words[:0], s.groups*int(u.width), 0)
+	s.all = append(s.all, l)
+	return l
+}
+
+func (s *lanes) find(u unit) *lane {
+	for _, l := range s.all {
+		if l.unit == u {
+			return l
+		}
+	}
+	return nil
+}
+
+func (s *lanes) resize(groups int) {
+	if s.groups = groups; groups == 0 {
+		s.all, s.spare = s.all[:0], append(s.spare, s.all...)
+	}
+	for _, l := range s.all {
+		l.words = resized(l.words, groups*int(l.width), 0)
+	}
+}
+
+func (s *lanes) size() int {
+	size := 0
+	for _, l := range s.all {
+		size += 8 * len(l.words)
+	}
+	return size
+}
+
+func (s *lanes) negate() {
+	for _, l := range s.all {
+		for id := range s.groups {
+			negateWords(l.of(uint32(id)))
+		}
+	}
+}
+
+func negateWords(words []uint64) {
+	var borrow uint64
+	for i, word := range words {
+		words[i], borrow = bits.Sub64(0, word, borrow)
+	}
+}
+
+// addWords adds a signed term, which may have fewer words than the sum.
+func addWords(sum, term []uint64) {
+	var carry uint64
+	for i := range sum {
+		word := uint64(int64(term[len(term)-1]) >> 63)
+		if i < len(term) {
+			word = term[i]
+		}
+		sum[i], carry = bits.Add64(sum[i], word, carry)
+	}
+}
+
+func isZero(words []uint64) bool {
+	var all uint64
+	for _, word := range words {
+		all |= word
+	}
+	return all == 0
+}
+
+// export writes, for each lane that is not zero, its unit and its words
+// without those that only repeat the sign.
+func (s *lanes) export(ids []uint32, state *vector.Vector) {
+	exportBytes(ids, state, func(dst []byte, id uint32) []byte {
+		for _, l := range s.all {
+			words := l.of(id)
+			if isZero(words) {
+				continue
+			}
+			n := len(words)
+			for n > 1 && int64(words[n-1]) == int64(words[n-2])>>63 {
+				n--
+			}
+			dst = binary.AppendVarint(append(dst, byte(l.width)<<4|byte(n), byte(l.tens)), int64(l.twos))
+			dst = binary.AppendVarint(append(dst, vector.Cast[byte](words[:n-1])...), int64(words[n-1]))
+		}
+		return dst
+	})
+}
+
+func (s *lanes) merge(ids []uint32, state *vector.Vector) error {
+	// maxLanes is above what any mix of scales and exponents needs in a product.
+	const maxLanes = 8192
+	return mergeBytes(ids, state, func(encoded []byte, id uint32) bool {
+		for len(encoded) > 0 {
+			var term [maxWidth]uint64
+			in := decoder{rest: encoded}
+			sizes, tens, twos := in.byte(), in.byte(), in.varint()
+			width, n := int(sizes>>4), int(sizes&15)
+			if n < 1 || n > width || width > maxWidth || tens > 2*exact.MaxDigits || twos != int64(int16(twos)) || len(s.all) > maxLanes {
+				return false
+			}
+			copy(vector.Cast[byte](term[:]), in.bytes(8*(n-1)))
+			term[n-1] = uint64(in.varint())
+			if in.failed {
+				return false
+			}
+			addWords(s.lane(unit{int16(tens), int16(twos), int16(width)}).of(id), term[:n])
+			encoded = in.rest
+		}
+		return true
+	})
+}
+
+// splitFloat returns a finite float as a signed mantissa, its window, and how
+// far to shift the one to count in the other's unit.
+func splitFloat(f float64) (mantissa int64, window int, shift uint) {
+	raw := math.Float64bits(f)
+	exponent := raw >> 52 & 0x7ff
+	mantissa = int64(raw&(1<<52-1) | min(exponent, 1)<<52)
+	sign := int64(raw) >> 63
+	place := max(exponent, 1) + windowShift
+	return mantissa ^ sign - sign, int(place / floatWindow), uint(place % floatWindow)
+}
+
+func windowTwos(window int) int16 { return int16(window*floatWindow - windowShift - 1075) }
+
+func shifted(mantissa int64, shift uint) exact.Int128 {
+	return exact.Int128{Lo: uint64(mantissa) << (shift & 63), Hi: mantissa >> 1 >> (^shift & 63)}
+}
+
+// fixedPoint returns a finite number as an integer and its unit, less the width.
+func fixedPoint(n exact.Number) (exact.Int128, unit) {
+	if n.IsFloat() {
+		mantissa, window, shift := splitFloat(n.Float64())
+		return shifted(mantissa, shift), unit{twos: windowTwos(window)}
+	}
+	scale := min((int(n.Scale)+scaleStep-1)/scaleStep*scaleStep, exact.MaxDigits)
+	if n.Coef.IsInt64() {
+		return multiply(int64(n.Coef.Lo), exact.Pow10[scale-int(n.Scale)]), unit{tens: int16(scale)}
+	}
+	if coef, ok := n.Rescale(scale); ok {
+		return coef, unit{tens: int16(scale)}
+	}
+	return n.Coef, unit{tens: int16(n.Scale)}
+}
+
+func multiply(a, b int64) exact.Int128 {
+	hi, lo := bits.Mul64(uint64(a), uint64(b))
+	return exact.Int128{Lo: lo, Hi: int64(hi) - a>>63&b - b>>63&a}
+}
+
+// add192 adds a term to group id of a lane of width 3.
+func add192(words []uint64, id uint32, term exact.Int128) {
+	sum := (*[3]uint64)(words[3*int(id):])
+	var carry uint64
+	sum[0], carry = bits.Add64(sum[0], term.Lo, 0)
+	sum[1], carry = bits.Add64(sum[1], uint64(term.Hi), carry)
+	sum[2], _ = bits.Add64(sum[2], uint64(term.Hi>>63), carry)
+}

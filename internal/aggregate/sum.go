@@ -1,0 +1,185 @@
+package aggregate
+
+import (
+	"math"
+
+	"github.com/groupby-dev/groupby/internal/exact"
+	"github.com/groupby-dev/groupby/internal/vector"
+)
+
+var sum = Function{Name: "sum", Forms: oneNumber, states: sumStates, field: arithmeticField, finalize: finalizeSum}
+
+func sumStates(c Call) []state { return []state{missingState(c.Args[0]), sumState(c.Args[0], nil)} }
+
+func sumState(arg int, within []int) state {
+	return state{kind: "sum", args: []int{arg}, within: within, make: func() accumulator { return new(summer) }}
+}
+
+// summer adds a column exactly. Missing rows hold zero and need no test.
+type summer struct{ lanes }
+
+func (s *summer) update(ids []uint32, args []*vector.Vector) {
+	switch v := args[0]; v.Layout {
+	case vector.Ints:
+		addInts(vector.Cast[exact.Int128](s.lane(unit{tens: int16(v.Scale), width: 2}).words), ids, v.Ints)
+	case vector.Floats:
+		s.addFloats(ids, v)
+	case vector.Numbers:
+		s.addNumbers(ids, v.Numbers)
+	}
+}
+
+func addInts(sums []exact.Int128, ids []uint32, values []int64) {
+	values = values[:len(ids)]
+	for i, id := range ids {
+		sum, value := &sums[id], values[i]
+		low := int64(sum.Lo) + value
+		// The high word changes only when the low one, taken as unsigned, wraps.
+		if (uint64(low) < sum.Lo) != (value < 0) {
+			sum.Hi += value>>63 | 1
+		}
+		sum.Lo = uint64(low)
+	}
+}
+
+func (s *summer) addFloats(ids []uint32, v *vector.Vector) {
+	tally := s.lane(floatTally).words
+	v.EachMissing(func(row int) { tally[ids[row]]-- })
+	for row := 0; row < len(ids); {
+		switch f := v.Floats[row]; {
+		case f == 0 || math.IsInf(f, 0) || f != f:
+			s.addNumber(ids[row], exact.Float(f))
+			row++
+		default:
+			_, window, _ := splitFloat(f)
+			words := s.lane(unit{twos: windowTwos(window), width: 3}).words
+			row += addWindow(words, tally, window, ids[row:], v.Floats[row:])
+		}
+	}
+}
+
+// addWindow adds floats until one lies outside the window, and returns how many.
+func addWindow(words, tally []uint64, window int, ids []uint32, values []float64) int {
+	values = values[:len(ids)]
+	for i, id := range ids {
+		f := values[i]
+		mantissa, own, shift := splitFloat(f)
+		if own != window && f != 0 || f-f != 0 {
+			return i
+		}
+		add192(words, id, shifted(mantissa, shift))
+		tally[id]++
+	}
+	return len(ids)
+}
+
+func (s *summer) addNumbers(ids []uint32, numbers []exact.Number) {
+	for i, id := range ids {
+		s.addNumber(id, numbers[i])
+	}
+}
+
+func (s *summer) addNumber(id uint32, n exact.Number) {
+	if n.IsFloat() {
+		s.lane(floatTally).words[id]++
+		if f := n.Float64(); !n.IsFinite() {
+			s.addInfinity(id, f)
+			return
+		}
+	}
+	if term, u := fixedPoint(n); term != (exact.Int128{}) {
+		u.width = 3
+		add192(s.lane(u).words, id, term)
+	}
+}
+
+// addInfinity counts a NaN as both infinities, whose sum it is.
+func (s *summer) addInfinity(id uint32, f float64) {
+	if !math.IsInf(f, -1) {
+		s.lane(plusInfTally).words[id]++
+	}
+	if !math.IsInf(f, 1) {
+		s.lane(minusInfTally).words[id]++
+	}
+}
+
+// narrow sets out to the groups' sums and reports true, if they all fit Ints.
+func (s *summer) narrow(ids []uint32, out *vector.Vector) bool {
+	if len(s.all) != 1 || s.all[0].width != 2 || s.all[0].twos != 0 || int(s.all[0].tens) >= len(exact.Pow10) {
+		return false
+	}
+	out.Make(vector.Decimal, vector.Ints, int(s.all[0].tens), len(ids))
+	sums := vector.Cast[exact.Int128](s.all[0].words)
+	for i, id := range ids {
+		if !sums[id].IsInt64() {
+			return false
+		}
+		out.Ints[i] = int64(sums[id].Lo)
+	}
+	return true
+}
+
+func (s *summer) export(ids []uint32, state *vector.Vector) {
+	if !s.narrow(ids, state) {
+		s.lanes.export(ids, state)
+	}
+}
+
+func (s *summer) merge(ids []uint32, state *vector.Vector) error {
+	if state.Layout == vector.Views {
+		return s.lanes.merge(ids, state)
+	}
+	s.update(ids, []*vector.Vector{state})
+	return nil
+}
+
+func finalizeSum(f *finisher, out *vector.Vector) error {
+	s := f.states[1].(*summer)
+	if !s.narrow(f.ids, out) && !f.wideSums(s, out) {
+		f.printedSums(s, out)
+	}
+	out.Type = arithmeticField(f.args).Type
+	for i, id := range f.ids {
+		if f.present(id) == 0 {
+			out.SetMissing(i)
+		}
+	}
+	return nil
+}
+
+// wideSums sets out to Numbers and reports true, unless a sum is too long for one.
+func (f *finisher) wideSums(s *summer, out *vector.Vector) bool {
+	out.Make(vector.Decimal, vector.Numbers, 0, len(f.ids))
+	for i, id := range f.ids {
+		var ok bool
+		if out.Numbers[i], ok = f.sumOf(s, id); !ok {
+			return false
+		}
+	}
+	return true
+}
+
+// sumOf returns a group's sum or, if that is too long, leaves it in f.left.
+func (f *finisher) sumOf(s *summer, id uint32) (exact.Number, bool) {
+	if s.tally(floatTally, id) != 0 {
+		return exact.Float(f.over(&s.lanes, id, 1)), true
+	}
+	total := f.total(&f.left, &s.lanes, id)
+	if total.twos != 0 || total.tens > exact.MaxDigits {
+		return exact.Float(f.over(&s.lanes, id, 1)), true
+	}
+	return exact.FitBig(&total.coef, total.tens)
+}
+
+func (f *finisher) printedSums(s *summer, out *vector.Vector) {
+	out.Reset(vector.Decimal, vector.Views, 0)
+	var text []byte
+	for _, id := range f.ids {
+		if n, ok := f.sumOf(s, id); ok {
+			text = n.Append(text[:0])
+		} else {
+			text = exact.AppendBig(text[:0], &f.left.coef, f.left.tens)
+		}
+		out.AppendBytes(text)
+	}
+}

@@ -1,0 +1,150 @@
+package strategy
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/groupby-dev/groupby/internal/parallel"
+	"github.com/groupby-dev/groupby/internal/strategy/index"
+)
+
+// auto gives each worker a bounded table, behind a direct one where the keys
+// allow. A table that fills is flushed to the buckets. If it had not reduced its
+// rows much, the worker sends its next rows there as they are, and later tries
+// the table again in case the data has changed.
+type auto struct {
+	config  *Config
+	workers []*autoWorker
+	buckets func() *buckets
+	flushes atomic.Int64
+}
+
+const (
+	// tableGroups holds the keys of most queries, in about a core's share of the
+	// last-level cache.
+	tableGroups = 1 << 18
+	// tableBytes bounds a table of large states in the same way.
+	tableBytes = 48 << 20
+	// minReduction is the rows for each group at which a table pays for its flush.
+	minReduction = 3
+	// A table that does not pay is passed by for so many times the rows that it
+	// took, which bounds what the trials cost; the wait doubles up to the second.
+	firstBypass, longestBypass = 16, 64
+	// serialMergeBytes of tables are merged sooner by one worker than by way of buckets.
+	serialMergeBytes = 2 << 20
+)
+
+type autoWorker struct {
+	table *Table
+	rows  int // in the table
+	// bypass is how many more rows go straight to the buckets.
+	bypass, wait, bypassed int
+}
+
+// NewAuto returns the default strategy.
+func NewAuto(config *Config) Strategy {
+	return &auto{
+		config: config, workers: make([]*autoWorker, config.Workers),
+		buckets: sync.OnceValue(func() *buckets { return newBuckets(config) }),
+	}
+}
+
+func (a *auto) Add(worker int, batch *Batch) error {
+	w := a.workers[worker]
+	if w == nil {
+		w = &autoWorker{table: NewTable(a.config, new(index.Hash))}
+		w.table.direct = new(index.Direct)
+		a.workers[worker] = w
+	}
+	if w.bypass > 0 {
+		w.bypass, w.bypassed = w.bypass-batch.Rows, w.bypassed+batch.Rows
+		return a.buckets().worker(worker).add(batch)
+	}
+	if err := w.table.Fold(batch); err != nil {
+		return err
+	}
+	w.rows += batch.Rows
+	groups := w.table.Len()
+	if groups < cmp.Or(a.config.TableGroups, tableGroups) && w.table.Size() < min(tableBytes, a.config.WorkerBytes/4) {
+		return nil
+	}
+	if w.rows >= minReduction*groups {
+		w.wait = 0
+	} else {
+		w.wait = min(max(2*w.wait, firstBypass), longestBypass)
+		w.bypass = w.wait * w.rows
+	}
+	return a.flush(worker)
+}
+
+func (a *auto) flush(worker int) error {
+	w := a.workers[worker]
+	a.flushes.Add(1)
+	err := w.table.Export(a.buckets().worker(worker).add)
+	w.table.Reset()
+	w.rows = 0
+	return err
+}
+
+func (a *auto) Finish(ctx context.Context, emit Emit) error {
+	var tables []*Table
+	size := 0
+	for _, w := range a.workers {
+		if w != nil {
+			tables, size = append(tables, w.table), size+w.table.Size()
+		}
+	}
+	if a.flushes.Load() == 0 && (size <= serialMergeBytes || len(a.workers) == 1) {
+		return emitMerged(tables, emit)
+	}
+	err := parallel.Each(ctx, len(a.workers), len(a.workers), func(_ context.Context, _, worker int) error {
+		w := a.workers[worker]
+		if w == nil {
+			return nil
+		}
+		defer func() { w.table = nil }()
+		return a.flush(worker)
+	})
+	if err != nil {
+		return err
+	}
+	return a.buckets().finish(ctx, emit)
+}
+
+// emitMerged merges tables one by one into the largest.
+func emitMerged(tables []*Table, emit Emit) error {
+	if len(tables) == 0 {
+		return nil
+	}
+	largest := slices.MaxFunc(tables, func(a, b *Table) int { return a.Len() - b.Len() })
+	for _, table := range tables {
+		if table != largest {
+			if err := table.Export(largest.Fold); err != nil {
+				return err
+			}
+		}
+	}
+	return emit(0, largest)
+}
+
+func (a *auto) Reason() string {
+	bypassed := 0
+	for _, w := range a.workers {
+		if w != nil {
+			bypassed += w.bypassed
+		}
+	}
+	switch {
+	case bypassed > 0:
+		return fmt.Sprintf("most keys were new, so %s rows went straight to 256 buckets", humanize.Comma(int64(bypassed)))
+	case a.flushes.Load() > 0:
+		return "the groups were many or large, so each worker's table was merged through 256 buckets"
+	}
+	return "the groups were few, so each worker kept a table and these were merged at the end"
+}

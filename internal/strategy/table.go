@@ -1,0 +1,103 @@
+package strategy
+
+import (
+	"github.com/groupby-dev/groupby/internal/aggregate"
+	"github.com/groupby-dev/groupby/internal/key"
+	"github.com/groupby-dev/groupby/internal/strategy/index"
+	"github.com/groupby-dev/groupby/internal/vector"
+)
+
+// Table joins an index to a set of accumulators. It owns the only loop that
+// updates groups and the only one that merges them. One worker uses it at a time.
+type Table struct {
+	Set    *aggregate.Set
+	config *Config
+	index  index.Index
+	// direct, if not nil, stands in front of the index.
+	direct *index.Direct
+
+	ids      []uint32
+	unknown  Batch
+	columns  []*vector.Vector
+	numbers  []uint32
+	exported Selection
+	span     []uint32
+}
+
+// NewTable returns an empty table over an empty index.
+func NewTable(config *Config, over index.Index) *Table {
+	return &Table{Set: config.Plan.NewSet(), config: config, index: over}
+}
+
+// Len returns the number of groups.
+func (t *Table) Len() int { return t.Keys().Len() }
+
+// Keys returns each group's key.
+func (t *Table) Keys() *key.Batch { return t.index.Keys() }
+
+// Size returns about how many bytes are in use.
+func (t *Table) Size() int { return t.index.Size() + t.Set.Size() }
+
+// Reset forgets all groups but keeps the memory.
+func (t *Table) Reset() {
+	t.index.Reset()
+	t.Set.Resize(0)
+	if t.direct != nil {
+		t.direct.Reset()
+	}
+}
+
+// Fold adds a batch of rows or of state.
+func (t *Table) Fold(batch *Batch) error {
+	t.ids = vector.Sized(t.ids[:0], batch.Rows)
+	if err := t.assign(batch); err != nil {
+		return err
+	}
+	t.Set.Resize(t.Len())
+	return t.Set.Fold(batch.Feed, t.ids, batch.Columns)
+}
+
+func (t *Table) assign(batch *Batch) error {
+	if t.direct != nil && batch.Keys == nil {
+		if unknown, ok := t.direct.Find(batch.KeyColumns, t.ids); ok {
+			return t.learn(batch, unknown)
+		}
+	}
+	return t.index.Assign(batch.Encode(t.config), t.ids)
+}
+
+// learn asks the index for the rows that the direct table did not know.
+func (t *Table) learn(batch *Batch, rows []uint32) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	t.columns = vector.TakeAll(t.columns, batch.KeyColumns, rows)
+	t.unknown.SetRows(len(rows), t.columns, aggregate.Nothing, nil)
+	t.numbers = vector.Sized(t.numbers[:0], len(rows))
+	if err := t.index.Assign(t.unknown.Encode(t.config), t.numbers); err != nil {
+		return err
+	}
+	t.direct.Learn(t.numbers, t.ids)
+	return nil
+}
+
+// sliceBytes is about how much of a table is exported or finalized at once.
+const sliceBytes = 1 << 20
+
+// EachSlice hands visit the numbers of all groups, a cache-sized slice at a time.
+func (t *Table) EachSlice(visit func(ids []uint32) error) error {
+	const maxSlice = 4096
+	step := min(max(t.Len()/(t.Size()/sliceBytes+1), 1), maxSlice)
+	for start := 0; start < t.Len(); start += step {
+		t.span = vector.Span(t.span, start, min(start+step, t.Len()))
+		if err := visit(t.span); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Export hands visit the state of all groups; visit may be another table's Fold.
+func (t *Table) Export(visit func(batch *Batch) error) error {
+	return t.EachSlice(func(ids []uint32) error { return visit(t.exported.Export(t, ids)) })
+}
