@@ -3,13 +3,17 @@ package output
 import (
 	"encoding/binary"
 	"io"
-	"slices"
 
 	"github.com/groupby-dev/groupby/internal/vector"
 )
 
-// blockCells is how many cells are formatted together, few enough to stay in the cache.
-const blockCells = 4096
+const (
+	// blockCells is how many cells are formatted together, few enough to stay in the cache.
+	blockCells = 4096
+	// shortPunctuation is how much punctuation is copied in one move.
+	shortPunctuation = 16
+	cellRoom         = vector.MaxInline + shortPunctuation
+)
 
 // syntax is all that tells one text format from another.
 type syntax struct {
@@ -98,7 +102,8 @@ type rows struct {
 type slot struct {
 	views []vector.View
 	data  []byte
-	after []byte // has a word of capacity
+	after []byte
+	short [shortPunctuation]byte // the start of after
 }
 
 // take empties r. What it returns is good until the next add.
@@ -128,7 +133,7 @@ func (r *rows) addBlock() {
 	rowRoom := 0
 	for i := range r.slots {
 		c, s := &r.cells[i], &r.slots[i]
-		s.views, s.data, s.after = c.views, c.data, slices.Grow(s.after[:0], 8)
+		s.views, s.data, s.after = c.views, c.data, s.after[:0]
 		if c.inQuotes {
 			s.after = append(s.after, '"')
 		}
@@ -136,7 +141,8 @@ func (r *rows) addBlock() {
 			s.after = append(s.after, r.syntax.rowEnd...)
 		}
 		s.after = r.appendLead(s.after, (i+1)%len(r.slots))
-		rowRoom += vector.MaxInline + max(8, len(s.after))
+		copy(s.short[:], s.after)
+		rowRoom += cellRoom + len(s.after)
 	}
 	start := len(r.text)
 	r.text = r.appendLead(r.text, 0)
@@ -157,27 +163,37 @@ func (r *rows) appendLead(dst []byte, column int) []byte {
 func join(dst []byte, slots []slot, rowRoom int) []byte {
 	at, count := len(dst), len(slots[0].views)
 	dst = vector.Sized(dst, at+count*rowRoom)
-	for row := range count {
-		for i := range slots {
-			s := &slots[i]
-			view := &s.views[row]
-			length := view.Len()
-			if length <= vector.MaxInline {
-				cell := (*[vector.MaxInline]byte)(dst[at:])
-				binary.LittleEndian.PutUint32(cell[:], uint32(view.Head>>32))
-				binary.LittleEndian.PutUint64(cell[4:], view.Tail)
-			} else {
-				dst = vector.Sized(dst, len(dst)+length)
-				copy(dst[at:], s.data[view.Offset():][:length])
+	for row, column := 0, 0; row < count; row, column = row+1, 0 {
+		for {
+			if at, column = joinShort(dst, at, slots, column, row); column == len(slots) {
+				break
 			}
-			at += length
-			if len(s.after) <= 8 {
-				*(*[8]byte)(dst[at:]) = [8]byte(s.after[:8])
-			} else {
-				copy(dst[at:], s.after)
-			}
-			at += len(s.after)
+			s := &slots[column]
+			cell := s.views[row].Bytes(s.data)
+			dst = vector.Sized(dst, len(dst)+len(cell))
+			at += copy(dst[at:], cell)
+			at += copy(dst[at:], s.after)
+			column++
 		}
 	}
 	return dst[:at]
+}
+
+// joinShort writes a row from one column on, and stops at the first long cell.
+// It makes no calls, so that its loop stays in registers.
+func joinShort(dst []byte, at int, slots []slot, column, row int) (end, stopped int) {
+	for ; column < len(slots); column++ {
+		s := &slots[column]
+		view := s.views[row]
+		length := uint32(view.Head)
+		if length > vector.MaxInline || len(s.after) > shortPunctuation {
+			break
+		}
+		room := (*[cellRoom]byte)(dst[at : at+cellRoom])
+		binary.LittleEndian.PutUint32(room[:], uint32(view.Head>>32))
+		binary.LittleEndian.PutUint64(room[4:], view.Tail)
+		*(*[shortPunctuation]byte)(room[length:]) = s.short
+		at += int(length) + len(s.after)
+	}
+	return at, column
 }
