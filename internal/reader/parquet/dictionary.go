@@ -18,7 +18,7 @@ type dictionary struct {
 
 	runs         encoding.Runs
 	dense, codes []uint32
-	batch        vector.Vector
+	coded, flat  vector.Vector
 }
 
 func (d *dictionary) reset(keepCodes bool) {
@@ -90,7 +90,7 @@ func (d *dictionary) start(data []byte) error {
 
 // read returns n rows, of which count are present.
 func (d *dictionary) read(n, count int, present []uint64) (*vector.Vector, error) {
-	d.dense = vector.Sized(d.dense, count)
+	d.dense = vector.Sized(d.dense, count+encoding.SpreadSlack)[:count]
 	largest, err := d.runs.Read(d.dense)
 	if err != nil {
 		return nil, damaged("%w", err)
@@ -101,19 +101,19 @@ func (d *dictionary) read(n, count int, present []uint64) (*vector.Vector, error
 	codes := d.dense
 	if count < n {
 		d.addMissingEntry()
-		d.codes = vector.Sized(d.codes, n)
-		encoding.Spread(d.codes, d.dense, present, d.size)
+		d.codes = vector.Sized(d.codes, n+encoding.SpreadSlack)[:n]
+		encoding.SpreadCodes(d.codes, d.dense, present, d.size)
 		codes = d.codes
 	}
 	if d.keepCodes {
-		d.batch = vector.Vector{Type: d.entries.Type, Layout: vector.Codes, Codes: codes, Dict: d.entries}
-		return &d.batch, nil
+		d.coded = vector.Vector{Type: d.entries.Type, Layout: vector.Codes, Codes: codes, Dict: d.entries}
+		return &d.coded, nil
 	}
 	d.lookUp(codes)
 	if count < n {
-		setValid(&d.batch, present)
+		setValid(&d.flat, present)
 	}
-	return &d.batch, nil
+	return &d.flat, nil
 }
 
 // addMissingEntry waits for the first null, so that a column without any has
@@ -126,9 +126,19 @@ func (d *dictionary) addMissingEntry() {
 	}
 }
 
-// lookUp sets the batch to the entries of codes, which have been checked.
+// lookUp sets d.flat to the entries of codes, which have been checked.
 func (d *dictionary) lookUp(codes []uint32) {
-	entries := *d.entries
-	entries.Valid = nil // the levels have already told which rows are missing
-	d.batch.Take(&entries, codes)
+	entries, flat := d.entries, &d.flat
+	flat.Make(entries.Type, entries.Layout, entries.Scale, len(codes))
+	switch entries.Layout {
+	case vector.Ints:
+		encoding.Gather(vector.Cast[uint64](flat.Ints), vector.Cast[uint64](entries.Ints), codes)
+	case vector.Floats:
+		encoding.Gather(vector.Cast[uint64](flat.Floats), vector.Cast[uint64](entries.Floats), codes)
+	case vector.Views:
+		flat.Data = entries.Data
+		vector.Gather(flat.Views, entries.Views, codes)
+	default:
+		vector.Gather(flat.Numbers, entries.Numbers, codes)
+	}
 }

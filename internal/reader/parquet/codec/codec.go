@@ -51,6 +51,7 @@ func (c Codec) MaxSize(n int) int { return n * maxRatios[c] }
 
 // Decompressor keeps the codecs' state between pages. Its zero value is ready.
 type Decompressor struct {
+	snappy snappyDecoder
 	source bytes.Reader
 	gzip   gzip.Reader
 	brotli *brotli.Reader
@@ -64,7 +65,7 @@ func (d *Decompressor) Decompress(c Codec, dst, src []byte) ([]byte, error) {
 	case len(dst) == 0: // writers may put nothing at all for this
 		return dst, nil
 	case c == Snappy:
-		return decodeSnappy(dst, src)
+		return d.decodeSnappy(dst, src)
 	case c == Zstd:
 		return dst, d.decodeZstd(dst, src)
 	case c == Gzip, c == Brotli:

@@ -9,7 +9,8 @@ import (
 // PlainViews fills dst with views into data of the byte arrays at its start,
 // each of which follows its length. It returns how many bytes they take.
 func PlainViews(dst []vector.View, data []byte) (int, error) {
-	at := 0
+	done, at := equalLengthViews(dst, data)
+	dst = dst[done:]
 	for i := range dst {
 		length := int(binary.LittleEndian.Uint32(data[at : at+4]))
 		start := at + 4
@@ -19,6 +20,33 @@ func PlainViews(dst []vector.View, data []byte) (int, error) {
 		dst[i] = vector.PaddedView(data, start, length)
 	}
 	return at, nil
+}
+
+// equalLengthViews is PlainViews for as long as the arrays have one length, as
+// codes and identifiers do: it need not wait for a length to find the next.
+func equalLengthViews(dst []vector.View, data []byte) (done, size int) {
+	if len(data) < 4 {
+		return 0, 0
+	}
+	length := binary.LittleEndian.Uint32(data)
+	stride := 4 + int(length)
+	// A length and the bytes after it are laid out as a view is.
+	used := uint(8 * min(stride, 16))
+	headMask, tailMask, offset, step := uint64(1)<<used-1, uint64(1)<<(max(used, 64)-64)-1, uint64(0), uint64(0)
+	if length > vector.MaxInline {
+		tailMask, offset, step = 0, vector.View{}.At(4).Tail, vector.View{}.At(stride).Tail
+	}
+	dst = dst[:min(len(dst), len(data)/stride)]
+	for i := range dst {
+		words := (*[16]byte)(data[size : size+16])
+		head := binary.LittleEndian.Uint64(words[:])
+		if uint32(head) != length {
+			return i, size
+		}
+		dst[i] = vector.View{Head: head & headMask, Tail: binary.LittleEndian.Uint64(words[8:])&tailMask | offset}
+		size, offset = size+stride, offset+step
+	}
+	return len(dst), size
 }
 
 // maxExpanded keeps the byte arrays of a batch within reach of a view's offset.
@@ -39,7 +67,7 @@ type DeltaArrays struct {
 
 // Reset starts on a page's values.
 func (a *DeltaArrays) Reset(data []byte, hasPrefixes bool) (err error) {
-	a.hasPrefixes, a.previous = hasPrefixes, a.previous[:0]
+	a.hasPrefixes, a.previous = hasPrefixes, Buffer(a.previous, 0)
 	if hasPrefixes {
 		a.prefixes.Reset(data)
 		if data, err = a.prefixes.rest(); err != nil {
@@ -104,11 +132,24 @@ func (a *DeltaArrays) expand(dst []vector.View, suffixes []byte) ([]byte, error)
 	out, previous := a.expanded, a.previous
 	for i, length := range a.lengthBatch {
 		prefix := int(a.prefixBatch[i])
-		copy(out, previous[:prefix])
-		suffixes = suffixes[copy(out[prefix:length], suffixes):]
-		previous, out = out[:length], out[length:]
+		suffix := int(length) - prefix
+		copyOver(out, previous, prefix)
+		copyOver(out[prefix:], suffixes, suffix)
+		previous, out, suffixes = out[:length], out[length:], suffixes[suffix:]
 	}
-	a.previous = append(a.previous[:0], previous...)
+	a.previous = append(Buffer(a.previous, len(previous))[:0], previous...)
 	viewsOf(dst, a.expanded, a.lengthBatch)
 	return a.expanded, nil
+}
+
+// copyOver copies n bytes, and may spoil those after them. A short copy then
+// has no branch on its length.
+func copyOver(dst, src []byte, n int) {
+	const short = 32
+	if n > short {
+		copy(dst[:n], src)
+		return
+	}
+	chunk := [short]byte(src[:short])
+	*(*[short]byte)(dst[:short]) = chunk
 }

@@ -75,6 +75,9 @@ func (l *Levels) readNested(n int) error {
 	return err
 }
 
+// SpreadSlack is the capacity that SpreadCodes needs beyond its slices' lengths.
+const SpreadSlack = 8
+
 // Spread puts the values of src, in order, in the rows of dst that have a bit
 // in present, and null in the others.
 func Spread[T any](dst, src []T, present []uint64, null T) {

@@ -63,3 +63,63 @@ loop:
 	MOVL         AX, ret+56(FP)
 	VZEROUPPER
 	RET
+
+// GATHER4 copies the entries of the four codes from number i on.
+#define GATHER4(i) \
+	MOVL         (4*i)(SI), AX; \
+	MOVL         (4*i+4)(SI), BX; \
+	MOVL         (4*i+8)(SI), R9; \
+	MOVL         (4*i+12)(SI), R10; \
+	VMOVQ        (R8)(AX*8), X0; \
+	VPBROADCASTQ (R8)(BX*8), Y1; \
+	VPBROADCASTQ (R8)(R9*8), Y2; \
+	VPBROADCASTQ (R8)(R10*8), Y3; \
+	VPBLENDD     $0x0c, Y1, Y0, Y0; \
+	VPBLENDD     $0xc0, Y3, Y2, Y2; \
+	VPBLENDD     $0xf0, Y2, Y0, Y0; \
+	VMOVDQU      Y0, (8*i)(DI)
+
+// func gatherAVX2(dst, entries []uint64, codes []uint32)
+//
+// The gather instruction is slow on AMD, and on Intel with recent microcode.
+TEXT ·gatherAVX2(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), DI
+	MOVQ dst_len+8(FP), DX
+	MOVQ entries_base+24(FP), R8
+	MOVQ codes_base+48(FP), SI
+
+loop:
+	GATHER4(0)
+	GATHER4(4)
+	ADDQ $32, SI
+	ADDQ $64, DI
+	SUBQ $8, DX
+	JG   loop
+	VZEROUPPER
+	RET
+
+// func spreadAVX2(dst, src []uint32, present []byte, null uint32, sources *[256][8]int8)
+TEXT ·spreadAVX2(SB), NOSPLIT, $0-88
+	MOVQ         dst_base+0(FP), DI
+	MOVQ         dst_len+8(FP), DX
+	MOVQ         src_base+24(FP), SI
+	MOVQ         present_base+48(FP), BX
+	MOVL         null+72(FP), AX
+	MOVQ         sources+80(FP), R8
+	VMOVD        AX, X2
+	VPBROADCASTD X2, Y2
+
+loop:
+	MOVBLZX   (BX), AX
+	VPMOVSXBD (R8)(AX*8), Y1
+	VPERMD    (SI), Y1, Y0
+	VBLENDVPS Y1, Y2, Y0, Y0
+	VMOVDQU   Y0, (DI)
+	POPCNTL   AX, AX
+	LEAQ      (SI)(AX*4), SI
+	INCQ      BX
+	ADDQ      $32, DI
+	SUBQ      $8, DX
+	JG        loop
+	VZEROUPPER
+	RET

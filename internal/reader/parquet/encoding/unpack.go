@@ -12,7 +12,7 @@ import (
 )
 
 // Slack is the capacity that an input needs beyond its length.
-const Slack = 64
+const Slack = 128
 
 var (
 	// ErrShort means that a page holds fewer values than it should.
