@@ -10,6 +10,7 @@ import (
 
 const (
 	notANumber = "is not a number"
+	nameAsNull = "if it stands for a missing value, name it with --null"
 	sayTheMark = "say which with --decimal-comma or --decimal-point"
 	eitherMark = "could have a decimal mark or a thousands mark"
 )
@@ -31,6 +32,9 @@ type numberReading struct{ *Converter }
 
 func (c *Converter) numbers(in *vector.Vector) *vector.Vector {
 	c.fill(&c.out, in, vector.Decimal, numberReading{c})
+	if c.hasWords() {
+		return c.reprint(in)
+	}
 	return &c.out
 }
 
@@ -74,7 +78,7 @@ func (r numberReading) parse(row int, text []byte) (exact.Number, bool) {
 
 // isMissing reports whether text is blank or a marker, and counts the markers.
 func (c *Converter) isMissing(text []byte) bool {
-	if text = bytes.TrimSpace(text); isMarker(text) {
+	if text = bytes.TrimSpace(text); IsMarker(text) {
 		c.markers++
 		return true
 	}
@@ -114,9 +118,9 @@ func readsTwoWays(text []byte) bool {
 	return point && comma && exact.Compare(a.value, b.value) != 0
 }
 
-// isMarker reports whether text stands for a missing value where a number or
+// IsMarker reports whether text stands for a missing value where a number or
 // a date is needed. C prints some NaNs with a sign.
-func isMarker(text []byte) bool {
+func IsMarker(text []byte) bool {
 	var lower [4]byte
 	if len(text) > len(lower) {
 		return false

@@ -31,7 +31,7 @@ type witness struct {
 func classify(text []byte) content {
 	text = bytes.TrimSpace(text)
 	switch {
-	case len(text) == 0 || isMarker(text):
+	case len(text) == 0 || IsMarker(text):
 		return nothingYet
 	case isNumber(text):
 		if !bytes.ContainsAny(text, "0123456789") {
@@ -125,7 +125,7 @@ func startsAsWord(view vector.View) bool {
 func (c *Converter) blameUnreadable(row int, text []byte, problem string) {
 	first := c.style.witness.Load()
 	if first == nil {
-		c.blame(row, text, problem, "if it stands for a missing value, name it with --null")
+		c.blame(row, text, problem, nameAsNull)
 		return
 	}
 	problem = "cannot be ordered with the column's " + first.content.String() + ", such as " + usage.Quote(first.text)

@@ -20,6 +20,7 @@ type Options struct {
 type Style struct {
 	column    string
 	form      vector.Form
+	guarded   bool
 	nulls     []string
 	fromCSV   bool
 	markGiven bool
@@ -36,7 +37,10 @@ type Style struct {
 // unless the options say otherwise. It fails only where two readings fit:
 // values that fit none are left for Convert to report.
 func Settle(column string, form vector.Form, top *vector.Vector, semicolons bool, opts Options) (*Style, *scan.Fault) {
-	s := &Style{column: column, form: form, nulls: opts.Nulls, fromCSV: top != nil, markGiven: opts.DecimalMark != 0}
+	s := &Style{
+		column: column, form: form.Strict(), guarded: form != form.Strict(),
+		nulls: opts.Nulls, fromCSV: top != nil, markGiven: opts.DecimalMark != 0,
+	}
 	s.number = numberStyle{mark: '.', unproven: semicolons}
 	if s.markGiven {
 		s.number = numberStyle{mark: opts.DecimalMark, grouped: true}
@@ -53,7 +57,7 @@ func Settle(column string, form vector.Form, top *vector.Vector, semicolons bool
 	c := s.NewConverter()
 	top = c.withoutNulls(top.Flat(&c.flat))
 	content := allNumbers
-	switch form {
+	switch s.form {
 	case vector.AsTime:
 		content = allDates
 	case vector.AsOrdered:

@@ -22,28 +22,10 @@ func (c *Converter) times(in *vector.Vector) *vector.Vector {
 	if c.kinds != 0 {
 		c.out.Type = vector.Type(bits.Len(c.kinds) - 1)
 	}
-	if c.out.Type == vector.Instant && c.kinds != 1<<vector.Instant && c.style.form == vector.AsTime {
-		return c.printEach(in)
+	if c.out.Type == vector.Instant && c.kinds != 1<<vector.Instant && c.style.form == vector.AsTime || c.hasWords() {
+		return c.reprint(in)
 	}
 	return &c.out
-}
-
-// printEach returns the times just read from in, each printed as its own type.
-func (c *Converter) printEach(in *vector.Vector) *vector.Vector {
-	printed := &c.typed
-	printed.Reset(vector.Instant, vector.Views, 0)
-	var text []byte
-	for i := range in.Len() {
-		if c.out.IsMissing(i) {
-			printed.AppendMissing()
-			continue
-		}
-		m, _ := c.style.readMoment(in.Bytes(i))
-		c.out.Type = m.kind
-		text = c.out.AppendPrinted(text[:0], i)
-		printed.AppendBytes(text)
-	}
-	return printed
 }
 
 func (r timeReading) kernel(in *vector.Vector, scale int, out []int64) (all bool) {
