@@ -19,6 +19,7 @@ type values struct {
 	booleans encoding.Runs
 	deltas   encoding.Delta
 	arrays   encoding.DeltaArrays
+	alp      encoding.ALP
 
 	decoded []byte
 	views   []vector.View
@@ -48,6 +49,8 @@ func (v *values) start(e meta.Encoding, data []byte) error {
 		if err := v.arrays.Reset(data, e == meta.DeltaByteArray); err != nil {
 			return damaged("%w", err)
 		}
+	case e == meta.ALP && (physical == meta.Float || physical == meta.Double):
+		return v.alp.Reset(data, v.column.width)
 	default:
 		return unsupported(e)
 	}
@@ -100,17 +103,21 @@ func (v *values) readFixed(n int) ([]byte, error) {
 	width := v.column.width
 	switch {
 	case v.column.physical == meta.Boolean:
-		largest, err := v.booleans.Read(vector.Cast[uint32](v.buffer(n)))
+		decoded := v.buffer(n)
+		largest, err := v.booleans.Read(vector.Cast[uint32](decoded))
 		if largest > 1 {
 			err = fmt.Errorf("a page has the boolean %d", largest)
 		}
-		return v.decoded, err
+		return decoded, err
 	case v.encoding == meta.DeltaBinaryPacked && width == 4:
 		decoded := v.buffer(n)
 		return decoded, encoding.ReadDeltas(&v.deltas, vector.Cast[int32](decoded))
 	case v.encoding == meta.DeltaBinaryPacked:
 		decoded := v.buffer(n)
 		return decoded, encoding.ReadDeltas(&v.deltas, vector.Cast[int64](decoded))
+	case v.encoding == meta.ALP:
+		decoded := v.buffer(n)
+		return decoded, v.alp.Read(decoded)
 	case v.encoding == meta.DeltaByteArray:
 		return v.readFixedArrays(n)
 	case (v.next+n)*width > len(v.data):

@@ -108,9 +108,9 @@ func addNarrow[T int32 | int64](dst []T, deltas []uint32, last, minDelta int64) 
 }
 
 func addWide[T int32 | int64](dst []T, d *Delta) int64 {
-	last, bit, highMask := d.last, d.next*d.width, uint64(1)<<(d.width-32)-1
+	last, bit := d.last, d.next*d.width
 	for i := range dst {
-		last += d.minDelta + int64(wordAt(d.packed, bit)&math.MaxUint32|wordAt(d.packed, bit+32)&highMask<<32)
+		last += d.minDelta + int64(wideAt(d.packed, bit, d.width))
 		dst[i] = T(last)
 		bit += d.width
 	}

@@ -34,6 +34,11 @@ func wordAt(src []byte, bit int) uint64 {
 	return binary.LittleEndian.Uint64(src[bit>>3:bit>>3+8]) >> (bit & 7)
 }
 
+// wideAt returns the value of up to 64 bits at a bit position.
+func wideAt(src []byte, bit, width int) uint64 {
+	return (uint64(uint32(wordAt(src, bit))) | wordAt(src, bit+32)<<32) & (1<<width - 1)
+}
+
 // unpack sets dst to the values of src, each of width (up to 32) bits, from
 // number first on. It returns the largest.
 func unpack(dst []uint32, src []byte, first, width int) (largest uint32) {

@@ -24,6 +24,7 @@ const (
 	DeltaByteArray       Encoding = 7
 	RLEDictionary        Encoding = 8
 	ByteStreamSplit      Encoding = 9
+	ALP                  Encoding = 10
 )
 
 // Page is a page's header. No size or count in it is negative.
