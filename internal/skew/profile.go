@@ -32,13 +32,14 @@ type Heavy struct {
 	Fanout int
 }
 
-func isHeavy(keyRows, rows int64, workers int) bool { return keyRows > rows/int64(2*workers) }
+// heavyLine returns the most rows that a key can have without being heavy.
+func heavyLine(rows int64, workers int) int64 { return rows / int64(2*workers) }
 
 // heavyAmong returns the heavy ones of some keys, which are sorted, with their fan-outs.
 func heavyAmong(keys []Heavy, countError, rows int64, workers int) (heavy []Heavy) {
 	for _, k := range keys {
 		most := k.Rows + countError
-		if !isHeavy(most, rows, workers) {
+		if most <= heavyLine(rows, workers) {
 			break
 		}
 		k.Fanout = min(workers, int((most*int64(workers)+rows-1)/rows))

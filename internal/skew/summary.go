@@ -140,12 +140,13 @@ func (s *Summary) Profile() *Profile {
 		// Half is for what a counter may have lost, half for the other keys in a key's cells.
 		p.CountError = 2 * (s.rows / int64(s.counters))
 	}
+	line := heavyLine(s.rows, p.maxWorkers())
 	for id, count := range s.counts {
 		most := min(count+p.CountError, p.tally.atMost(keys.Hashes[id]))
 		if s.dropped == nil {
 			p.exact = append(p.exact, counted{keys.Hashes[id], count})
 		}
-		if isHeavy(most, s.rows, p.maxWorkers()) {
+		if most > line {
 			p.frequent = append(p.frequent, Heavy{Key: slices.Clone(keys.Bytes(id)), Hash: keys.Hashes[id], Rows: most - p.CountError})
 		}
 	}

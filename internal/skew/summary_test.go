@@ -61,13 +61,6 @@ func countEach(keys []string) map[string]int64 {
 	return counts
 }
 
-func sum(loads []int64) (total int64) {
-	for _, load := range loads {
-		total += load
-	}
-	return total
-}
-
 func TestHeavyKeysKeepTheirBounds(t *testing.T) {
 	eachCase(t, func(t *testing.T, random *rand.Rand, keys []string, workers int) {
 		p, rows := profileOf(random, keys, workers), int64(len(keys))
