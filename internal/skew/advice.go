@@ -24,7 +24,7 @@ func (l *load) isSkewed() bool { return overload(l.BusiestRows, l.EvenShare) > t
 
 func (l *load) times(rows int64) string { return times(rows, l.EvenShare) }
 
-func (r *Report) advise() string {
+func (r *keyReport) advise() string {
 	if r.Rows == 0 {
 		return "Nothing to do: there are no rows."
 	}
@@ -40,7 +40,7 @@ func (r *Report) advise() string {
 	return strings.Join(sentences, " ")
 }
 
-func (r *Report) remedies() []string {
+func (r *keyReport) remedies() []string {
 	byValue := r.Plans.ValueSalted
 	if byValue == nil {
 		return []string{r.remedyByKey()}
@@ -54,7 +54,7 @@ func (r *Report) remedies() []string {
 		value, r.times(byValue.BusiestRows))}
 }
 
-func (r *Report) remedyByKey() string {
+func (r *keyReport) remedyByKey() string {
 	salted, combined := r.Plans.Salted, r.Plans.Combined
 	salting := fmt.Sprintf("spreading %s takes the busiest worker from %s to %s an even share",
 		count(len(r.HeavyKeys), "heavy key"), r.times(r.BusiestRows), r.times(salted.BusiestRows))
@@ -72,7 +72,7 @@ func (r *Report) remedyByKey() string {
 }
 
 // blame tells skew in the data from skew in the query.
-func (r *Report) blame() string {
+func (r *keyReport) blame() string {
 	all := r.Unfiltered
 	where := "in the data"
 	if !all.isSkewed() || overload(r.BusiestRows, r.EvenShare) >= severe*overload(all.BusiestRows, all.EvenShare) {

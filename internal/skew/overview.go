@@ -10,9 +10,9 @@ import (
 	"github.com/groupby-dev/groupby/internal/terminal"
 )
 
-// Overview studies each of a Question's keys by itself, so that one can be chosen.
+// overview studies each of a Question's keys by itself, so that one can be chosen.
 // Its threads share one summary for each, so that a wide file fits in memory.
-type Overview struct {
+type overview struct {
 	Question
 	columns []overviewColumn
 	threads []overviewThread
@@ -28,20 +28,19 @@ type overviewThread struct {
 	kept    key.Batch
 }
 
-// NewOverview returns an overview with no rows yet.
-func NewOverview(q Question) *Overview {
-	o := &Overview{Question: q, columns: make([]overviewColumn, len(q.Keys)), threads: make([]overviewThread, runtime.GOMAXPROCS(0))}
+// NewOverview returns a study of each of the Question's keys by itself.
+func NewOverview(q Question) Study {
+	o := &overview{Question: q, columns: make([]overviewColumn, len(q.Keys)), threads: make([]overviewThread, runtime.GOMAXPROCS(0))}
 	for i := range o.columns {
 		o.columns[i].Summary = NewSummary(q.Workers, min(surveyCounters, allCounters/2/len(q.Keys)))
 	}
 	return o
 }
 
-// Threads is as for a Survey.
-func (o *Overview) Threads() (n int, inOrder bool) { return len(o.threads), false }
+func (o *overview) Threads() (n int, inOrder bool) { return len(o.threads), false }
 
-// Add takes a batch from one of the threads. Each starts at another column, so that they seldom meet.
-func (o *Overview) Add(thread int, sample Sample) {
+// Add starts each thread at another column, so that they seldom meet.
+func (o *overview) Add(thread int, sample Sample) {
 	t := &o.threads[thread]
 	for n := range o.columns {
 		i := (n + thread*len(o.columns)/len(o.threads)) % len(o.columns)
@@ -56,8 +55,8 @@ func (o *Overview) Add(thread int, sample Sample) {
 	}
 }
 
-// ColumnsReport is the answer of an Overview.
-type ColumnsReport struct {
+// columnsReport is the answer of an overview.
+type columnsReport struct {
 	Rows      int64        `json:"rows"`
 	Workers   int          `json:"workers"`
 	EvenShare float64      `json:"even_share"`
@@ -69,9 +68,8 @@ type columnLoad struct {
 	load
 }
 
-// Report ends the overview.
-func (o *Overview) Report() *ColumnsReport {
-	r := &ColumnsReport{Workers: o.Workers}
+func (o *overview) Report() Report {
+	r := &columnsReport{Workers: o.Workers}
 	for i, name := range o.Keys {
 		column := columnLoad{name, newLoad(o.columns[i].Profile())}
 		r.Rows, r.EvenShare, r.Columns = column.Rows, column.EvenShare, append(r.Columns, column)
@@ -79,11 +77,9 @@ func (o *Overview) Report() *ColumnsReport {
 	return r
 }
 
-// WriteJSON writes the report for programs.
-func (r *ColumnsReport) WriteJSON(w io.Writer) error { return newJSONEncoder(w).Encode(r) }
+func (r *columnsReport) WriteJSON(w io.Writer) error { return newJSONEncoder(w).Encode(r) }
 
-// WriteText writes a line for each column.
-func (r *ColumnsReport) WriteText(w io.Writer, palette terminal.Palette) error {
+func (r *columnsReport) WriteText(w io.Writer, palette terminal.Palette) error {
 	const nameWidth, keyWidth = 24, 14
 	var rows []gridRow
 	for _, c := range r.Columns {

@@ -11,8 +11,8 @@ import (
 // wordBytes is what a value, or a partial aggregate, is taken to add to a shuffled row.
 const wordBytes = 8
 
-// Report is the answer to a Question.
-type Report struct {
+// keyReport is the answer of a survey.
+type keyReport struct {
 	Key []string `json:"key"`
 	load
 	Plans struct {
@@ -89,8 +89,8 @@ func describe(heavy []Heavy, rows int64) []heavyKey {
 	return described
 }
 
-func newReport(q Question, p *Profile) *Report {
-	r := &Report{Key: q.Keys, load: newLoad(p), values: q.Values, profile: p}
+func newReport(q Question, p *Profile) *keyReport {
+	r := &keyReport{Key: q.Keys, load: newLoad(p), values: q.Values, profile: p}
 	r.Plans.Hash = r.shuffle(p.Loads(), len(q.Values))
 	r.Plans.Salted = r.shuffle(p.Salting().Loads, len(q.Values))
 	r.Plans.Combined = r.shuffle(p.combinedLoads(), 1+len(q.Values))
@@ -101,7 +101,7 @@ func newReport(q Question, p *Profile) *Report {
 }
 
 // shuffle returns the plan that sends the workers these rows, each a key and some words.
-func (r *Report) shuffle(loads []int64, words int) plan {
+func (r *keyReport) shuffle(loads []int64, words int) plan {
 	rows := sum(loads)
 	keyBytes := float64(r.profile.tally.keyBytes) * (float64(rows) / float64(max(1, r.Rows)))
 	return plan{
@@ -117,15 +117,14 @@ func sum(loads []int64) (total int64) {
 	return total
 }
 
-func (r *Report) addValues(distinct map[uint64]int64, loads []int64) {
+func (r *keyReport) addValues(distinct map[uint64]int64, loads []int64) {
 	r.Plans.ValueSalted = new(r.shuffle(loads, len(r.values)))
 	for i, k := range r.profile.Heavy() {
 		r.HeavyKeys[i].DistinctValues = new(min(distinct[k.Hash], k.Rows+r.MaxCountError))
 	}
 }
 
-// WriteJSON writes the report for programs.
-func (r *Report) WriteJSON(w io.Writer) error {
+func (r *keyReport) WriteJSON(w io.Writer) error {
 	r.Advice = r.advise()
 	return newJSONEncoder(w).Encode(r)
 }

@@ -37,11 +37,11 @@ func feed(add func(thread int, sample Sample), rows int, rowAt func(i int) row) 
 	}
 }
 
-func survey(q Question, rows int, rowAt func(i int) row) *Report {
+func surveyed(q Question, rows int, rowAt func(i int) row) *keyReport {
 	q.Workers, q.Keys = 16, []string{"page"}
 	s := NewSurvey(q)
 	feed(s.Add, rows, rowAt)
-	return s.Report()
+	return s.Report().(*keyReport)
 }
 
 // homeOr gives a fifth of the rows to one key, and the rest to so many others.
@@ -54,15 +54,15 @@ func homeOr(i, others int) string {
 
 func TestAdvice(t *testing.T) {
 	byUser := Question{Values: []string{"user"}}
-	for want, r := range map[string]*Report{
-		"Nothing to do: there are no rows": survey(byUser, 0, nil),
-		"Nothing to do: the busiest":       survey(Question{}, 50000, func(i int) row { return row{key: fmt.Sprint(i)} }),
-		"Salt: spreading 1 heavy key":      survey(Question{}, 50000, func(i int) row { return row{key: homeOr(i, 1e9)} }),
-		"Aggregate first":                  survey(Question{}, 50000, func(i int) row { return row{key: homeOr(i, 101)} }),
-		"Salt by value":                    survey(byUser, 50000, func(i int) row { return row{key: homeOr(i, 1e9), value: fmt.Sprint(i)} }),
-		"useless here: one repeated value": survey(byUser, 50000, func(i int) row { return row{key: homeOr(i, 1e9), value: "bot"} }),
-		"The skew is in the data":          survey(Question{Filtered: true}, 50000, func(i int) row { return row{key: homeOr(i, 1e9), dropped: i%2 == 0} }),
-		"The skew is in the query":         survey(Question{Filtered: true}, 50000, func(i int) row { return row{key: fmt.Sprint(i % 2000), dropped: i%2000 != 7} }),
+	for want, r := range map[string]*keyReport{
+		"Nothing to do: there are no rows": surveyed(byUser, 0, nil),
+		"Nothing to do: the busiest":       surveyed(Question{}, 50000, func(i int) row { return row{key: fmt.Sprint(i)} }),
+		"Salt: spreading 1 heavy key":      surveyed(Question{}, 50000, func(i int) row { return row{key: homeOr(i, 1e9)} }),
+		"Aggregate first":                  surveyed(Question{}, 50000, func(i int) row { return row{key: homeOr(i, 101)} }),
+		"Salt by value":                    surveyed(byUser, 50000, func(i int) row { return row{key: homeOr(i, 1e9), value: fmt.Sprint(i)} }),
+		"useless here: one repeated value": surveyed(byUser, 50000, func(i int) row { return row{key: homeOr(i, 1e9), value: "bot"} }),
+		"The skew is in the data":          surveyed(Question{Filtered: true}, 50000, func(i int) row { return row{key: homeOr(i, 1e9), dropped: i%2 == 0} }),
+		"The skew is in the query":         surveyed(Question{Filtered: true}, 50000, func(i int) row { return row{key: fmt.Sprint(i % 2000), dropped: i%2000 != 7} }),
 	} {
 		if got := r.advise(); !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)
@@ -71,7 +71,7 @@ func TestAdvice(t *testing.T) {
 }
 
 func TestDistinctValuesOfHeavyKeysSurvivePruning(t *testing.T) {
-	r := survey(Question{Values: []string{"user"}}, 200000, func(i int) row {
+	r := surveyed(Question{Values: []string{"user"}}, 200000, func(i int) row {
 		switch {
 		case i%5 == 0:
 			return row{key: "many", value: fmt.Sprint(i % 50000)}

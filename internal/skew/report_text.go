@@ -15,8 +15,7 @@ import (
 // maxWorkersDrawn is how many workers get a bar each.
 const maxWorkersDrawn = 16
 
-// WriteText writes the report for people.
-func (r *Report) WriteText(w io.Writer, palette terminal.Palette) error {
+func (r *keyReport) WriteText(w io.Writer, palette terminal.Palette) error {
 	p, estimated := &page{palette: palette}, r.MaxCountError > 0
 	p.heading(fmt.Sprintf("Skew of %s over %s", label(r.Key, 2*maxLabelWidth), count(r.Workers, "worker")))
 	p.paragraph(terminal.Plain, fmt.Sprintf("%s, %s%s; an even share is %s rows.",
@@ -48,7 +47,7 @@ func (l *load) estimatesNote() string {
 	return fmt.Sprintf("~ marks an estimate. A heavy key's rows are at most %s too low, and distinct counts are within about 1%%.", humanize.Comma(l.MaxCountError))
 }
 
-func (r *Report) writeWorkers(p *page) {
+func (r *keyReport) writeWorkers(p *page) {
 	loads := r.Plans.Hash.WorkerRows
 	workers := make([]int, len(loads))
 	for i := range workers {
@@ -68,7 +67,7 @@ func (r *Report) writeWorkers(p *page) {
 	p.grid([]string{"worker", "rows", "of even"}, rows)
 }
 
-func (r *Report) writePlans(p *page) {
+func (r *keyReport) writePlans(p *page) {
 	var rows []gridRow
 	add := func(name string, plan *plan, loadEstimated, shuffleEstimated bool) {
 		if plan != nil {
@@ -90,7 +89,7 @@ func (r *Report) writePlans(p *page) {
 	p.paragraph(terminal.Dim, strings.Join(append(legend, "combined aggregates before the shuffle."), "; "))
 }
 
-func (r *Report) writeScaling(p *page) {
+func (r *keyReport) writeScaling(p *page) {
 	var rows []gridRow
 	for _, s := range r.Scaling {
 		row := loadRow(s.Hash, s.EvenShare, humanize.Comma(int64(s.Workers)), shareFigure(s.EvenShare),
@@ -102,7 +101,7 @@ func (r *Report) writeScaling(p *page) {
 	p.grid([]string{"workers", "even share", "salted", "hash", "of even"}, rows)
 }
 
-func (r *Report) writeFilter(p *page) {
+func (r *keyReport) writeFilter(p *page) {
 	row := func(name string, l *load) gridRow {
 		return loadRow(l.BusiestRows, l.EvenShare, name, humanize.Comma(l.Rows), humanize.Comma(int64(len(l.HeavyKeys))), humanize.Comma(l.BusiestRows), l.times(l.BusiestRows))
 	}

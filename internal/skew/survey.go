@@ -7,32 +7,8 @@ import (
 	"github.com/groupby-dev/groupby/internal/vector"
 )
 
-const (
-	// MaxWorkers is the largest cluster that can be modelled.
-	MaxWorkers = 100_000
-	// surveyCounters keeps a summary in the cache, and counts to within 0.013% of the rows.
-	surveyCounters = 1 << 14
-	// allCounters bounds the memory of a survey, however many threads or columns it has.
-	allCounters = 1 << 18
-)
-
-// Question is what a survey is asked.
-type Question struct {
-	Workers      int
-	Keys, Values []string // names, for the report
-	Filtered     bool
-}
-
-// Sample is one batch of a survey's input.
-type Sample struct {
-	Rows         int
-	Keys, Values []*vector.Vector
-	// Kept is the rows that pass the filter, if the question has one.
-	Kept []uint32
-}
-
-// Survey studies one key in one pass.
-type Survey struct {
+// survey studies one key in one pass.
+type survey struct {
 	Question
 	threads []surveyThread
 	values  *valueWatch // nil if there are no values
@@ -45,9 +21,9 @@ type surveyThread struct {
 	keptValues []*vector.Vector
 }
 
-// NewSurvey returns a survey with no rows yet.
-func NewSurvey(q Question) *Survey {
-	s := &Survey{Question: q}
+// NewSurvey returns a study of the Question's keys, taken together.
+func NewSurvey(q Question) Study {
+	s := &survey{Question: q}
 	threads := min(runtime.GOMAXPROCS(0), max(1, allCounters/max(surveyCounters, countersPerWorker*q.Workers)))
 	for range threads {
 		s.threads = append(s.threads, surveyThread{kept: NewSummary(q.Workers, surveyCounters), all: NewSummary(q.Workers, surveyCounters)})
@@ -58,11 +34,9 @@ func NewSurvey(q Question) *Survey {
 	return s
 }
 
-// Threads returns how many may call Add, and whether they must take turns in the order of the input.
-func (s *Survey) Threads() (n int, inOrder bool) { return len(s.threads), s.values != nil }
+func (s *survey) Threads() (n int, inOrder bool) { return len(s.threads), s.values != nil }
 
-// Add takes a batch from one of the threads.
-func (s *Survey) Add(thread int, sample Sample) {
+func (s *survey) Add(thread int, sample Sample) {
 	if s.values != nil {
 		thread = 0
 	}
@@ -82,8 +56,7 @@ func (s *Survey) Add(thread int, sample Sample) {
 	}
 }
 
-// Report ends the survey.
-func (s *Survey) Report() *Report {
+func (s *survey) Report() Report {
 	first := s.threads[0]
 	for _, t := range s.threads[1:] {
 		first.kept.Merge(t.kept)
