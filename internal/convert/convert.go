@@ -21,6 +21,7 @@ type Converter struct {
 	scale   int  // of the last batch, and so the first to try
 	wide    bool // the last batch was beyond the kernel
 	kinds   uint // a bit for each Type among the batch's times
+	months  *months
 	markers int64
 	faults  []scan.Fault
 

@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 
@@ -108,12 +109,78 @@ func digitRun(text []byte, at int, value uint64) (uint64, int) {
 	return value, at
 }
 
-// readLong is the kernel for what readDigits reads.
-func readLong(in *vector.Vector, mark byte, out []exact.Number) {
-	for i := range out {
-		coef, _, decimals, ok := readDigits(in.Bytes(i), mark)
+// readLongPortable is the kernel for what readDigits reads.
+func readLongPortable(views []vector.View, data []byte, mark byte, out []exact.Number) {
+	for i := range views {
+		coef, _, decimals, ok := readDigits(views[i].Bytes(data), mark)
 		if out[i] = exact.Decimal(coef, decimals); !ok {
 			out[i].Scale = unread
 		}
 	}
+}
+
+// readUsual is a short cut past parseWritten, for numbers of up to 18 digits
+// with a short exponent, or with the style's thousands marks and currency sign.
+func (s *numberStyle) readUsual(text []byte) (n exact.Number, ok bool) {
+	if len(text) == 0 {
+		return n, false
+	}
+	negative := int64(0)
+	if text[0] == '-' {
+		negative = 1
+	}
+	if text = text[negative:]; s.currency != "" {
+		text = s.withoutCurrency(text)
+	}
+	value, at := digitRun(text, 0, 0)
+	if at == 0 {
+		return n, false
+	}
+	firstGroup := at
+	if s.grouped && at <= 3 && text[0] != '0' {
+		value, at = groupsOfThree(text, at, otherMark(s.mark), value)
+	}
+	grouped, scale := at > firstGroup, 0
+	if at < len(text) && text[at] == s.mark {
+		start := at + 1
+		value, at = digitRun(text, start, value)
+		scale = at - start
+	}
+	if at < len(text) {
+		exponent, valid := parseExponent(text[at:])
+		if scale -= exponent; !valid || grouped {
+			return n, false
+		}
+	}
+	if scale < 0 && scale >= -18 && value < uint64(exact.Pow10[18+scale]) {
+		value, scale = value*uint64(exact.Pow10[-scale]), 0
+	}
+	return exact.Decimal(int64(value)^-negative+negative, scale), uint(scale) <= exact.MaxDigits
+}
+
+func (s *numberStyle) withoutCurrency(text []byte) []byte {
+	size := len(s.currency)
+	switch {
+	case len(text) <= size:
+	case text[0] == s.currency[0] && (size == 1 || string(text[:size]) == s.currency):
+		return text[size:]
+	case string(text[len(text)-size:]) == s.currency:
+		return bytes.TrimSuffix(text[:len(text)-size], []byte(" "))
+	}
+	return text
+}
+
+// groupsOfThree is digitRun for digits that follow a thousands mark or a space, in threes.
+func groupsOfThree(text []byte, at int, separator byte, value uint64) (uint64, int) {
+	if at < len(text) && text[at] == ' ' {
+		separator = ' '
+	}
+	for ; at+4 <= len(text) && text[at] == separator && value < 1e15; at += 4 {
+		group := uint64(binary.LittleEndian.Uint32(text[at:])>>8) ^ 0x303030
+		if nonDigits(group) != 0 {
+			break
+		}
+		value = 1000*value + 100*(group&0xff) + 10*(group>>8&0xff) + group>>16
+	}
+	return value, at
 }

@@ -55,7 +55,7 @@ func TestKernelMatchesItsPortableTwin(t *testing.T) {
 	for round := range 4000 {
 		in := new(vector.Vector)
 		for range r.IntN(40) {
-			in.AppendBytes([]byte(randomNumber(r, 1+round%13)))
+			in.AppendBytes([]byte(randomNumber(r, 1+round%13/(1+round%3))))
 		}
 		in.AppendBytes([]byte(strings.Repeat("1", 250+r.IntN(20))))
 		r.Shuffle(in.Len(), func(i, j int) { in.Views[i], in.Views[j] = in.Views[j], in.Views[i] })
@@ -129,4 +129,45 @@ func FuzzNumber(f *testing.F) {
 			checkAgainstBig(t, plainConverter(vector.AsNumber), []string{text, "1.25", text, "7"})
 		}
 	})
+}
+
+func TestLongKernelMatchesItsPortableTwin(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	in := column(strings.Repeat("padding ", 5))
+	for i := range 50000 {
+		in.AppendBytes([]byte(randomNumber(r, 1+i%20)))
+	}
+	got, want := make([]exact.Number, in.Len()), make([]exact.Number, in.Len())
+	readLong(in.Views, in.Data, '.', got)
+	readLongPortable(in.Views, in.Data, '.', want)
+	for i := range got {
+		if got[i] != want[i] && (got[i].Scale != unread || want[i].Scale != unread && in.Views[i].Len() <= 32) {
+			t.Fatalf("%q: got %v, want %v", in.Bytes(i), got[i], want[i])
+		}
+	}
+}
+
+func TestShortCutAgreesWithTheParser(t *testing.T) {
+	r := rand.New(rand.NewPCG(7, 8))
+	pieces := []string{"-", "€", " ", ",", ".", ",123", ",000", " 456", "0", "1", "27", "999", "e", "e-2", "e17"}
+	read := 0
+	for range 200000 {
+		var text []byte
+		for range r.IntN(8) {
+			text = append(text, pieces[r.IntN(len(pieces))]...)
+		}
+		style := numberStyle{mark: ".,"[r.IntN(2)], grouped: r.IntN(2) == 0, currency: []string{"", "€"}[r.IntN(2)]}
+		got, ok := style.readUsual(text)
+		if !ok {
+			continue
+		}
+		read++
+		want, ok := parseWritten(text, style.mark)
+		if !ok || exact.Compare(got, want.value) != 0 || want.grouped && !style.grouped || len(want.currency) > len(style.currency) {
+			t.Fatalf("%q in %+v: got %s", text, style, got.Append(nil))
+		}
+	}
+	if read < 10000 {
+		t.Errorf("the short cut read only %d numbers", read)
+	}
 }

@@ -31,11 +31,23 @@ func otherMark(mark byte) byte { return '.' + ',' - mark }
 type numberReading struct{ *Converter }
 
 func (c *Converter) numbers(in *vector.Vector) *vector.Vector {
+	c.wide = c.wide || oftenLong(in.Views)
 	c.fill(&c.out, in, vector.Decimal, numberReading{c})
 	if c.hasWords() {
 		return c.reprint(in)
 	}
 	return &c.out
+}
+
+// oftenLong reports whether a sample has several texts that are not inline.
+func oftenLong(views []vector.View) bool {
+	long := 0
+	for _, view := range views[:min(len(views), 32)] {
+		if view.Len() > vector.MaxInline {
+			long++
+		}
+	}
+	return long > 4
 }
 
 func (r numberReading) kernel(in *vector.Vector, scale int, out []int64) bool {
@@ -50,20 +62,24 @@ func (r numberReading) kernel(in *vector.Vector, scale int, out []int64) bool {
 }
 
 func (r numberReading) wideKernel(in *vector.Vector, out []exact.Number) {
-	if !r.style.number.unproven {
-		readLong(in, r.style.number.mark, out)
-		return
-	}
-	for i := range out {
-		out[i].Scale = unread
+	readLong(in.Views, in.Data, r.style.number.mark, out)
+	for i := 0; r.style.number.unproven && i < len(out); i++ {
+		if out[i].Scale > 0 {
+			out[i].Scale = unread
+		}
 	}
 }
 
 func (r numberReading) parse(row int, text []byte) (exact.Number, bool) {
 	style := &r.style.number
+	if n, ok := style.readUsual(text); ok && !style.unproven {
+		return n, true
+	}
+	if r.isMissing(text) {
+		return exact.Number{}, false
+	}
 	n, ok := parseWritten(text, style.mark)
 	switch {
-	case !ok && r.isMissing(text):
 	case !ok || n.grouped && !style.grouped:
 		r.blameNumber(row, text)
 	case len(n.currency) > 0 && string(n.currency) != style.currency:

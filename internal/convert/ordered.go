@@ -2,6 +2,7 @@ package convert
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/groupby-dev/groupby/internal/usage"
@@ -95,7 +96,7 @@ func (c *Converter) ordered(in *vector.Vector) *vector.Vector {
 func (c *Converter) onlyText(in *vector.Vector) *vector.Vector {
 	out := in
 	for i := range in.Views {
-		if startsAsWord(in.Views[i]) {
+		if startsAsWord(in.Views[i]) || isPlainlyText(in.Bytes(i)) {
 			continue
 		}
 		if content := classify(in.Bytes(i)); content == allNumbers || content == allDates {
@@ -119,6 +120,16 @@ func startsAsWord(view vector.View) bool {
 	const monthInitials = 1<<('j'-'a') | 1<<('f'-'a') | 1<<('m'-'a') | 1 | 1<<('s'-'a') | 1<<('o'-'a') | 1<<('n'-'a') | 1<<('d'-'a')
 	return view.Len() < len("May 1 2024") || monthInitials>>(byte(start)-'a')&1 == 0 ||
 		!strings.Contains("jan feb mar apr may jun jul aug sep oct nov dec", string([]byte{byte(start), byte(start >> 8), byte(start >> 16)}))
+}
+
+// isPlainlyText is a quick test for paths, identifiers and words in other
+// scripts: text that has no digit, or a letter straight after its first ones.
+func isPlainlyText(text []byte) bool {
+	digits, rest := cutDigits(text)
+	if len(digits) == 0 {
+		return text[0] == '/' || !slices.ContainsFunc(text, isDigit)
+	}
+	return len(rest) > 0 && (rest[0]|0x20)-'a' < 26 && rest[0]|0x20 != 'e'
 }
 
 // blameUnreadable blames a value that is not of the column's kind at all.

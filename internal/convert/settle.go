@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"sync/atomic"
 
-	"github.com/groupby-dev/groupby/internal/exact"
 	"github.com/groupby-dev/groupby/internal/reader/scan"
 	"github.com/groupby-dev/groupby/internal/vector"
 )
@@ -79,87 +78,6 @@ func Settle(column string, form vector.Form, top *vector.Vector, semicolons bool
 
 func (s *Style) fault(row int, text []byte, problem, remedy string) *scan.Fault {
 	return &scan.Fault{Row: row, Column: s.column, Text: string(text), Problem: problem, Remedy: remedy}
-}
-
-// numberEvidence is what the numbers so far say about their style.
-type numberEvidence struct {
-	mark           byte // 0 until a number has only one reading
-	currency       string
-	scale          int
-	grouped        bool // with a decimal point, some number has a thousands mark
-	doubtfulCommas int  // 1 + the row of the first number like 1,234
-	doubtfulPoints int  // 1 + the row of the first number like 1.234
-}
-
-func (s *Style) settleNumbers(top *vector.Vector) *scan.Fault {
-	var seen numberEvidence
-	if s.markGiven {
-		seen.mark = s.number.mark
-	}
-	// The kernel passes over numbers that have nothing new to show.
-	var values [128]int64
-	for start := 0; start < len(top.Views); start += len(values) {
-		views := top.Views[start:min(start+len(values), len(top.Views))]
-		if readShort(views, seen.markSoFar(), seen.scale, values[:len(views)]) {
-			continue
-		}
-		for i := range views {
-			if values[i] == unread {
-				seen.add(start+i, top.Bytes(start+i))
-			}
-		}
-	}
-	doubtful := seen.doubtfulCommas
-	if doubtful == 0 && (s.number.unproven || seen.currency != "" || seen.grouped) {
-		doubtful = seen.doubtfulPoints
-	}
-	if seen.mark == 0 && doubtful > 0 {
-		return s.fault(doubtful-1, top.Bytes(doubtful-1), eitherMark, sayTheMark)
-	}
-	isPlain := seen.mark != ',' && !seen.grouped && seen.currency == "" && !s.markGiven
-	s.number = numberStyle{
-		mark: seen.markSoFar(), grouped: !isPlain, currency: seen.currency,
-		unproven: seen.mark == 0 && (s.number.unproven || !isPlain),
-	}
-	s.scale = seen.scale
-	return nil
-}
-
-func (e *numberEvidence) markSoFar() byte {
-	if e.mark == 0 {
-		return '.'
-	}
-	return e.mark
-}
-
-func (e *numberEvidence) add(row int, text []byte) {
-	if e.mark != 0 {
-		if _, _, decimals, ok := readDigits(text, e.mark); ok {
-			e.scale = max(e.scale, min(decimals, maxSteadyScale))
-			return
-		}
-	}
-	n, ok := parseWritten(text, e.markSoFar())
-	if e.mark == 0 {
-		switch other, comma := parseWritten(text, ','); {
-		case ok && !comma:
-			e.mark = '.'
-		case comma && !ok:
-			e.mark, n, ok = ',', other, true
-		case !ok || exact.Compare(n.value, other.value) == 0:
-		case n.grouped && e.doubtfulCommas == 0:
-			e.doubtfulCommas = row + 1
-		case !n.grouped && e.doubtfulPoints == 0:
-			e.doubtfulPoints = row + 1
-		}
-	}
-	if !ok {
-		return
-	}
-	e.grouped = e.grouped || n.grouped
-	if e.currency == "" {
-		e.currency = string(n.currency)
-	}
 }
 
 func (s *Style) settleDates(top *vector.Vector) *scan.Fault {

@@ -29,7 +29,10 @@ func (c *Converter) times(in *vector.Vector) *vector.Vector {
 }
 
 func (r timeReading) kernel(in *vector.Vector, scale int, out []int64) (all bool) {
-	r.kinds, all = readTimes(in, r.style.order, scale, out)
+	if r.months == nil {
+		r.months = new(months)
+	}
+	r.kinds, all = r.months.readTimes(in, r.style.order, scale, out)
 	return all
 }
 

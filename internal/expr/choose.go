@@ -18,6 +18,7 @@ type choosing struct {
 	ordered bool // the result is for min or max, which must not see numbers turn into text
 
 	rows      []uint32 // of both, for each row of the result
+	ones      []int64
 	sides     [2]vector.Vector
 	both, out vector.Vector
 }
@@ -25,18 +26,15 @@ type choosing struct {
 func (k *choosing) apply(b *batch) *vector.Vector {
 	x, y := b.args[len(b.args)-2], b.args[len(b.args)-1]
 	x, y = k.toMeet(x, y, &k.sides[0]), k.toMeet(y, x, &k.sides[1])
-	k.rows = vector.Span(k.rows, 0, b.rows)
-	if len(b.args) == 3 {
-		for i, taken := range b.args[0].Ints {
-			k.rows[i] += uint32(b.rows) & uint32(taken-1)
-		}
-	} else {
-		x.EachMissing(func(i int) { k.rows[i] += uint32(b.rows) })
+	first := b.args[0].Ints
+	if len(b.args) == 2 {
+		first = k.present(x)
 	}
-	k.both.Reset(x.Type, x.Layout, x.Scale)
-	k.both.Append(x)
-	k.both.Append(y)
-	k.out.Take(&k.both, k.rows)
+	if x.Layout == y.Layout && x.Scale == y.Scale && (x.Layout == vector.Ints || x.Layout == vector.Floats) {
+		k.blend(first, x, y)
+	} else {
+		k.gather(first, x, y)
+	}
 	if k.ordered && family(x.Type) != family(y.Type) {
 		for i := range b.rows {
 			if !k.out.IsMissing(i) {
@@ -47,6 +45,51 @@ func (k *choosing) apply(b *batch) *vector.Vector {
 		k.out.Type = vector.Marker
 	}
 	return &k.out
+}
+
+func (k *choosing) present(v *vector.Vector) []int64 {
+	k.ones = vector.Sized(k.ones[:0], v.Len())
+	for i := range k.ones {
+		k.ones[i] = 1
+	}
+	v.EachMissing(func(i int) { k.ones[i] = 0 })
+	return k.ones
+}
+
+// words returns the bits of a vector of Ints or of Floats.
+func words(v *vector.Vector) []int64 {
+	if v.Layout == vector.Floats {
+		return vector.Cast[int64](v.Floats)
+	}
+	return v.Ints
+}
+
+// blend takes x where first is 1, and y where it is 0.
+func (k *choosing) blend(first []int64, x, y *vector.Vector) {
+	k.out.Make(vector.Common(x.Type, y.Type), x.Layout, x.Scale, len(first))
+	out, a, b := words(&k.out)[:len(first)], words(x)[:len(first)], words(y)[:len(first)]
+	for i, taken := range first {
+		out[i] = b[i] ^ (a[i]^b[i])&-taken
+	}
+	for taken, side := range [...]*vector.Vector{y, x} {
+		side.EachMissing(func(i int) {
+			if first[i] == int64(taken) {
+				k.out.SetMissing(i)
+			}
+		})
+	}
+}
+
+// gather is blend for any layouts.
+func (k *choosing) gather(first []int64, x, y *vector.Vector) {
+	k.rows = vector.Sized(k.rows[:0], len(first))
+	for i, taken := range first {
+		k.rows[i] = uint32(i) + uint32(len(first))&uint32(taken-1)
+	}
+	k.both.Reset(x.Type, x.Layout, x.Scale)
+	k.both.Append(x)
+	k.both.Append(y)
+	k.out.Take(&k.both, k.rows)
 }
 
 // toMeet returns v in a shape in which it can share a column with other.
