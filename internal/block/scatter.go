@@ -26,7 +26,7 @@ type Scatterer struct {
 
 // Add copies the rows of flat columns; row i goes to routes[i].
 func (s *Scatterer) Add(tag int, columns []*vector.Vector, routes []uint8) error {
-	if !s.accepts(tag, columns) {
+	if tag != s.tag || !Joinable(s.columns, columns) {
 		if err := s.Flush(); err != nil {
 			return err
 		}
@@ -43,13 +43,13 @@ func (s *Scatterer) Add(tag int, columns []*vector.Vector, routes []uint8) error
 	return nil
 }
 
-// accepts reports whether the rows can join those held and still mean the same.
-func (s *Scatterer) accepts(tag int, columns []*vector.Vector) bool {
-	if tag != s.tag || len(columns) != len(s.columns) {
+// Joinable reports whether the rows of columns can join those kept and still mean the same.
+func Joinable(kept, columns []*vector.Vector) bool {
+	if len(columns) != len(kept) {
 		return false
 	}
 	for i, column := range columns {
-		if held := s.columns[i]; held.Type != column.Type || (held.Layout == vector.Views) != (column.Layout == vector.Views) {
+		if held := kept[i]; held.Type != column.Type || (held.Layout == vector.Views) != (column.Layout == vector.Views) {
 			return false
 		}
 	}

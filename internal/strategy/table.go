@@ -15,6 +15,8 @@ type Table struct {
 	index  index.Index
 	// direct, if not nil, stands in front of the index.
 	direct *index.Direct
+	// account, if not nil, is charged for the table's memory.
+	account *account
 
 	ids      []uint32
 	unknown  Batch
@@ -54,7 +56,10 @@ func (t *Table) Fold(batch *Batch) error {
 		return err
 	}
 	t.Set.Resize(t.Len())
-	return t.Set.Fold(batch.Feed, t.ids, batch.Columns)
+	if err := t.Set.Fold(batch.Feed, t.ids, batch.Columns); err != nil || t.account == nil {
+		return err
+	}
+	return t.account.hold(t.Size())
 }
 
 func (t *Table) assign(batch *Batch) error {
