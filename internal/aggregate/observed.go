@@ -61,6 +61,9 @@ func (o Observed) Field() vector.Field {
 
 func (o Observed) has(t vector.Type) bool { return o.Types&(1<<t) != 0 }
 
+// OnlyMarkers reports whether it is still open if the markers seen are values.
+func (o Observed) OnlyMarkers() bool { return o.Types == 1<<vector.Marker }
+
 // isText reports whether the column holds text other than missing markers.
 func (o Observed) isText() bool { return o.has(vector.Text) }
 

@@ -31,11 +31,10 @@ func (s *Scatterer) Add(tag int, columns []*vector.Vector, routes []uint8) error
 			return err
 		}
 	}
-	s.tag, s.columns = tag, vector.Resized(s.columns, len(columns))
+	s.tag, s.columns = tag, vector.AppendAll(s.columns, columns)
 	size := 0
-	for i, column := range columns {
-		s.columns[i].Append(column)
-		size += s.columns[i].Size()
+	for _, column := range s.columns {
+		size += column.Size()
 	}
 	if s.routes = append(s.routes, routes...); len(s.routes) >= maxStaged || size >= s.Limit {
 		return s.Flush()

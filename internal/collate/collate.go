@@ -21,6 +21,8 @@ type Term struct {
 	Descending bool
 	// ByValue lets numbers that are equal but spelled differently tie.
 	ByValue bool
+	// ByBytes puts printed forms in the order of sort(1) in the C locale, missing first.
+	ByBytes bool
 }
 
 // No encoding of a value is the start of another, so terms can follow one
@@ -34,8 +36,14 @@ const (
 
 // appendKey encodes one value of a flat column; printed is scratch space.
 func (t *Term) appendKey(dst []byte, v *vector.Vector, row int, printed *[]byte) []byte {
-	if v.IsMissing(row) {
+	switch missing := v.IsMissing(row); {
+	case missing && t.ByBytes:
+		return append(dst, 0)
+	case missing:
 		return append(dst, 0xff, 0xff)
+	case t.ByBytes:
+		*printed = v.AppendPrinted((*printed)[:0], row)
+		return appendText(append(dst, textTag), *printed)
 	}
 	start := len(dst)
 	switch {

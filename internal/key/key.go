@@ -59,3 +59,6 @@ func Parts(key []byte) [][]byte {
 	}
 	return parts
 }
+
+// String returns a key as a message shows it.
+func String(key []byte) string { return string(bytes.Join(Parts(key), []byte(", "))) }

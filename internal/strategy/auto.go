@@ -47,7 +47,7 @@ type autoWorker struct {
 	bypass, wait, bypassed int
 }
 
-// NewAuto returns the default strategy.
+// NewAuto returns the default strategy, which is also a Reasoner and a Resetter.
 func NewAuto(config *Config) Strategy {
 	return &auto{
 		config: config, workers: make([]*autoWorker, config.Workers),
@@ -131,6 +131,19 @@ func emitMerged(tables []*Table, emit Emit) error {
 		}
 	}
 	return emit(0, largest)
+}
+
+// Reset lets the strategy group other rows in the same memory.
+func (a *auto) Reset() {
+	a.flushes.Store(0)
+	for worker, w := range a.workers {
+		if w == nil || w.table == nil {
+			a.workers[worker] = nil
+			continue
+		}
+		w.table.Reset()
+		*w = autoWorker{table: w.table}
+	}
 }
 
 func (a *auto) Reason() string {

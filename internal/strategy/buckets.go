@@ -71,10 +71,14 @@ func newBuckets(config *Config) *buckets {
 func (b *buckets) worker(number int) *bucketWorker {
 	if b.workers[number] == nil {
 		w := &bucketWorker{buckets: b, table: NewTable(b.config, new(index.Hash))}
-		w.scatterer = block.Scatterer{Send: w.store, Limit: b.config.WorkerBytes / 8}
+		w.newScatterer()
 		b.workers[number] = w
 	}
 	return b.workers[number]
+}
+
+func (w *bucketWorker) newScatterer() {
+	w.scatterer = block.Scatterer{Send: w.store, Limit: w.config.WorkerBytes / 8}
 }
 
 func (w *bucketWorker) withKeys(batch *Batch) []*vector.Vector {
@@ -143,7 +147,7 @@ func (b *buckets) finish(ctx context.Context, emit Emit) error {
 		if w == nil {
 			return nil
 		}
-		defer func() { w.scatterer = block.Scatterer{} }()
+		defer w.newScatterer() // lets the old one's memory go
 		return w.scatterer.Flush()
 	})
 	if err != nil {

@@ -29,6 +29,9 @@ type Emit func(worker int, table *Table) error
 // Reasoner is a Strategy that makes choices, and can tell them after Finish.
 type Reasoner interface{ Reason() string }
 
+// Resetter is a Strategy that can be used again after Finish.
+type Resetter interface{ Reset() }
+
 // Config is what every strategy is built from.
 type Config struct {
 	Plan    *aggregate.Plan

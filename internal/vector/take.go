@@ -167,3 +167,12 @@ func TakeAll(dst, src []*Vector, rows []uint32) []*Vector {
 	}
 	return dst
 }
+
+// AppendAll is Append for each column, to the vectors of dst.
+func AppendAll(dst, src []*Vector) []*Vector {
+	dst = Resized(dst, len(src))
+	for i, column := range src {
+		dst[i].Append(column)
+	}
+	return dst
+}

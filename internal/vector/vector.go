@@ -67,6 +67,14 @@ func (v *Vector) Make(t Type, layout Layout, scale, n int) {
 	v.extend(n)
 }
 
+// MakeMissing resets v to n missing rows.
+func (v *Vector) MakeMissing(layout Layout, n int) {
+	v.Make(v.Type, layout, 0, n)
+	for i := range n {
+		v.SetMissing(i)
+	}
+}
+
 func (v *Vector) extend(n int) {
 	switch v.Layout {
 	case Views:

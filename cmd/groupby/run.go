@@ -1,0 +1,113 @@
+package main
+
+import (
+	"context"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/groupby-dev/groupby/internal/engine"
+	"github.com/groupby-dev/groupby/internal/query"
+	"github.com/groupby-dev/groupby/internal/strategy"
+	"github.com/groupby-dev/groupby/internal/usage"
+)
+
+type runFlags struct {
+	query    queryFlags
+	result   resultFlags
+	input    inputFlags
+	limits   resourceFlags
+	strategy string
+	sorted   bool
+}
+
+func newRunCommand() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:   "run [INPUT...]",
+		Short: "Group and aggregate",
+		Long: `Group and aggregate files, folders, globs or stdin: CSV or Parquet, compressed or not.
+
+Without --agg the result is count and, for each --value, its sum, min, max, avg,
+variance and approx_distinct. Memory grows with the groups, up to --memory.`,
+		Example: `  groupby run sales.csv --key region --value amt
+  groupby run logs/ -k 'hour(ts)' -a 'p95(ms),distinct(user)' --where 'status < 500'
+  groupby run sales.csv -k 'region,m=month(day)' -a 'sum(amt)' --pivot m
+  zcat big.csv.gz | groupby run -k page --sort count:desc --limit 10`,
+		RunE: f.run,
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	f.query.register(flags)
+	f.result.register(flags)
+	f.input.register(flags)
+	f.limits.register(flags)
+	flags.StringVar(&f.strategy, "strategy", "auto", "`NAME` of the way to group; see groupby strategies")
+	flags.BoolVar(&f.sorted, "sorted", false, "the input is sorted by key: write each group as it closes")
+	return cmd
+}
+
+func (f *runFlags) run(cmd *cobra.Command, paths []string) error {
+	recipe, err := strategy.Find(f.strategy)
+	if err != nil {
+		return err
+	}
+	if f.sorted && f.strategy != "auto" {
+		return usage.Errorf("--sorted is its own way to group; leave out --strategy")
+	}
+	if err := f.result.check(cmd.Flags(), f.limits.tempDir); err != nil {
+		return err
+	}
+	resources, err := f.limits.resources(recipe)
+	if err != nil {
+		return err
+	}
+	defer resources.Pool.Close()
+	input, job, err := openJob(cmd, paths, &f.input, &f.query, f.limits.tempDir)
+	if err != nil {
+		return err
+	}
+	defer input.close()
+	target, err := f.result.target(cmd, job.Query)
+	if err != nil {
+		return err
+	}
+	return writeTo(f.result.format.Path, input.Files(), func(w io.Writer) error {
+		target.Writer = w
+		_, err := f.group(cmd.Context(), input, job, resources, target)
+		return err
+	})
+}
+
+func (f *runFlags) group(ctx context.Context, input *openInput, job *engine.Job, resources *engine.Resources, target *engine.Target) (engine.Summary, error) {
+	grouping := engine.NewGrouping(job, resources, false)
+	add, finish := grouping.Add, func() (engine.Summary, error) { return grouping.Write(ctx, target) }
+	if f.sorted {
+		stream := engine.NewStream(ctx, grouping, target)
+		add, finish = stream.Add, stream.Finish
+		input.progress = input.progress && !target.Format.Terminal // the two would share the screen
+	}
+	err := input.read(func() error { return job.Scan(ctx, input, resources.Workers, f.sorted, add) })
+	if err != nil {
+		return engine.Summary{}, err
+	}
+	return finish()
+}
+
+// openJob opens the inputs and compiles the query against their columns.
+func openJob(cmd *cobra.Command, paths []string, in *inputFlags, flags *queryFlags, tempDir string) (*openInput, *engine.Job, error) {
+	input, err := in.open(cmd, paths, flags.Words(), tempDir)
+	if err != nil {
+		return nil, nil, err
+	}
+	var job *engine.Job
+	q, err := query.Parse(flags.Flags, input.Columns())
+	if err == nil {
+		job, err = engine.NewJob(q)
+	}
+	if err != nil {
+		input.close()
+		return nil, nil, err
+	}
+	return input, job, nil
+}

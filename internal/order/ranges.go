@@ -1,0 +1,183 @@
+package order
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"math"
+	"math/bits"
+	"slices"
+	"sort"
+	"sync/atomic"
+
+	"github.com/groupby-dev/groupby/internal/block"
+	"github.com/groupby-dev/groupby/internal/collate"
+	"github.com/groupby-dev/groupby/internal/spill"
+	"github.com/groupby-dev/groupby/internal/vector"
+)
+
+const (
+	maxRanges = block.Ways
+	// maxRangeRows is where dividing a range again beats sorting it out of cache.
+	maxRangeRows = 1 << 19
+)
+
+// keyRange is the rows between two borders, in a queue or held as they are.
+type keyRange struct {
+	queue *spill.Queue
+	held  rows
+	rows  atomic.Int64
+}
+
+// division is a set of ranges and the borders between them.
+type division struct {
+	ranges  []*keyRange
+	borders [][]byte // range i+1 starts at borders[i]
+	// prefix starts every border, and words has the eight bytes after it of each.
+	prefix []byte
+	words  [maxRanges]uint64
+}
+
+// divide returns at most n ranges that share a sample, of a row or more, evenly.
+func divide(config *Config, sample rows, n int) *division {
+	var keys collate.Sorter
+	keys.Encode(config.Terms, sample, sample.len())
+	sorted := keys.Sort()
+	n = max(min(n, len(sorted)), 2)
+	d := &division{ranges: []*keyRange{{queue: config.Pool.NewQueue()}}}
+	for i := 1; i < n; i++ {
+		d.borders = append(d.borders, slices.Clone(keys.Key(int(sorted[i*len(sorted)/n]))))
+		d.ranges = append(d.ranges, &keyRange{queue: config.Pool.NewQueue()})
+	}
+	for d.prefix = d.borders[0]; !bytes.HasPrefix(d.borders[n-2], d.prefix); {
+		d.prefix = d.prefix[:len(d.prefix)-1]
+	}
+	for i := range d.words {
+		if d.words[i] = math.MaxUint64; i < len(d.borders) {
+			d.words[i] = collate.Word(d.borders[i], len(d.prefix))
+		}
+	}
+	return d
+}
+
+// find returns the range of a sort key.
+func (d *division) find(key []byte) uint8 {
+	if len(d.prefix) > 0 {
+		if order := bytes.Compare(key[:min(len(key), len(d.prefix))], d.prefix); order != 0 {
+			return uint8(max(order, 0) * len(d.borders))
+		}
+	}
+	word, below := collate.Word(key, len(d.prefix)), 0
+	for step := maxRanges / 2; step > 0; step /= 2 {
+		_, less := bits.Sub64(d.words[uint8(below+step-1)], word, 0)
+		below += step & -int(less)
+	}
+	if d.words[uint8(below)] != word {
+		return uint8(below)
+	}
+	tied := d.borders[below:]
+	return uint8(below + sort.Search(len(tied), func(i int) bool {
+		return d.words[uint8(below+i)] != word || bytes.Compare(tied[i], key) > 0
+	}))
+}
+
+// router sends one worker's rows to their ranges.
+type router struct {
+	scatterer block.Scatterer
+	routes    []uint8
+}
+
+// route must be followed by scatterer.Flush before it is given another division.
+func (r *router) route(config *Config, d *division, keys *collate.Sorter, columns []*vector.Vector) error {
+	n := columns[0].Len()
+	keys.Encode(config.Terms, columns, n)
+	r.routes = vector.Sized(r.routes[:0], n)
+	for row := range r.routes {
+		r.routes[row] = d.find(keys.Key(row))
+	}
+	r.scatterer.Limit = config.WorkerBytes / 8
+	r.scatterer.Send = func(to uint8, packed []byte, rows int) error {
+		d.ranges[to].rows.Add(int64(rows))
+		_, err := d.ranges[to].queue.Add(packed)
+		return err
+	}
+	return r.scatterer.Add(0, columns, r.routes)
+}
+
+// loader reads ranges back for one worker.
+type loader struct {
+	reader  spill.Reader
+	decoder block.Decoder
+	loaded  rows
+}
+
+func (l *loader) each(r *keyRange, visit func(columns []*vector.Vector) error) error {
+	return l.reader.Each(r.queue, func(packed []byte) error {
+		_, columns := l.decoder.Decode(packed)
+		return visit(columns)
+	})
+}
+
+// load returns a range's rows, which last until the next call, and empties it.
+func (l *loader) load(r *keyRange) (rows, error) {
+	if r.queue == nil {
+		return r.held, nil
+	}
+	defer r.queue.Release()
+	l.loaded.clear()
+	err := l.each(r, func(columns []*vector.Vector) error {
+		l.loaded.append(columns)
+		return nil
+	})
+	return l.loaded, err
+}
+
+// subdivide returns a range as ranges that are small enough to sort.
+func (w *worker) subdivide(ctx context.Context, config *Config, r *keyRange) ([]*keyRange, error) {
+	// A row takes about this much to unpack, sort and format, beside thrice its packed size.
+	const rowBytes = 160
+	count := int(r.rows.Load())
+	excess := max(count/maxRangeRows, (rowBytes*count+3*int(r.queue.Size()))/config.WorkerBytes)
+	if excess == 0 || count < 4 {
+		return []*keyRange{r}, ctx.Err()
+	}
+	ways := min(4*excess, maxRanges)
+	sample, err := w.sampleOf(r, max(count/(32*ways), 2))
+	if err != nil {
+		return nil, err
+	}
+	divided := divide(config, sample, ways)
+	err = w.each(r, func(columns []*vector.Vector) error {
+		return errors.Join(ctx.Err(), w.route(config, divided, &w.keys, columns))
+	})
+	if err := errors.Join(err, w.scatterer.Flush()); err != nil {
+		return nil, err
+	}
+	r.queue.Release()
+	var parts []*keyRange
+	for _, part := range divided.ranges {
+		smaller, err := w.subdivide(ctx, config, part)
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, smaller...)
+	}
+	return parts, nil
+}
+
+// sampleOf returns every stride-th row of a range.
+func (l *loader) sampleOf(r *keyRange, stride int) (sample rows, err error) {
+	var chosen []uint32
+	var taken []*vector.Vector
+	next := 0
+	err = l.each(r, func(columns []*vector.Vector) error {
+		for chosen = chosen[:0]; next < columns[0].Len(); next += stride {
+			chosen = append(chosen, uint32(next))
+		}
+		next -= columns[0].Len()
+		taken = vector.TakeAll(taken, columns, chosen)
+		sample.append(taken)
+		return nil
+	})
+	return sample, err
+}
