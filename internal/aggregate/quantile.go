@@ -69,6 +69,11 @@ func interpolate(low, high, weight exact.Number) exact.Number {
 		}
 	}
 	between := new(big.Rat).Sub(high.Rat(), low.Rat())
-	f, _ := between.Add(low.Rat(), between.Mul(between, weight.Rat())).Float64()
-	return exact.Float(f)
+	between.Add(low.Rat(), between.Mul(between, weight.Rat()))
+	if low.IsFloat() || high.IsFloat() {
+		f, _ := between.Float64()
+		return exact.Float(f)
+	}
+	scale := int(max(low.Scale, high.Scale) + weight.Scale)
+	return exact.FromBig(between.Mul(between, new(big.Rat).SetInt(exact.BigPow10(scale))).Num(), scale)
 }
