@@ -40,6 +40,7 @@ const (
 type hashSets struct {
 	lists[uint64]
 	hasher ValueHasher
+	rest   []uint32
 }
 
 func (h *hashSets) size() int { return 16*len(h.spans) + 8*len(h.items) }
@@ -50,17 +51,29 @@ func (h *hashSets) sketch(s *span) *hll.Sketch {
 
 func (h *hashSets) update(ids []uint32, args []*vector.Vector) {
 	hashes := h.hasher.Hash(args[0])[:len(ids)]
-	spans, registers := h.spans, vector.Cast[uint8](h.items)
-	for i, id := range ids {
-		switch s, hash := &spans[id], hashes[i]; {
+	h.rest = vector.Sized(h.rest[:0], len(ids))
+	for _, row := range h.rest[:addToSketches(h.spans, vector.Cast[uint8](h.items), ids, hashes, h.rest)] {
+		h.add(&h.spans[ids[row]], hashes[row])
+	}
+}
+
+// addToSketches lists the rows whose groups have no sketch, and returns how many.
+// Keeping their handling out of this loop keeps its variables in registers.
+//
+//go:noinline
+func addToSketches(spans []span, registers []uint8, ids []uint32, hashes []uint64, rest []uint32) (n int) {
+	hashes = hashes[:len(ids)]
+	for row, id := range ids {
+		switch s, hash := &spans[id], hashes[row]; {
 		case hash == 0:
 		case s.count == sketched:
-			(*hll.Sketch)(registers[8*s.start:]).Add(hash)
+			hll.Raise(&registers[8*s.start+hll.Register(hash)], hash)
 		default:
-			h.add(s, hash)
-			registers = vector.Cast[uint8](h.items)
+			rest[n] = uint32(row)
+			n++
 		}
 	}
+	return n
 }
 
 func (h *hashSets) add(s *span, hash uint64) {

@@ -46,7 +46,7 @@ type extremes struct {
 	texts  texts
 	// numeric is set once a number has been seen; text is then only markers.
 	numeric bool
-	ordered []int64
+	masked  []int64
 }
 
 func (e *extremes) resize(groups int) {
@@ -97,33 +97,18 @@ func (e *extremes) update(ids []uint32, args []*vector.Vector) {
 
 // updateLane reports false if a value looked like unset, and so was lost.
 func (e *extremes) updateLane(ids []uint32, v *vector.Vector) bool {
-	values, scale, flip := v.Ints, v.Scale, e.flip()
+	values, scale, flip, negativeFlip := vector.Cast[int64](v.Memory()), v.Scale, e.flip(), int64(0)
 	if v.Layout == vector.Floats {
-		e.ordered, scale = vector.Sized(e.ordered[:0], len(ids)), exact.FloatScale
-		values = e.ordered
-		for i, raw := range vector.Cast[int64](v.Floats)[:len(values)] {
-			values[i] = orderBits(raw)
-		}
-	} else if v.HasMissing() {
-		e.ordered = append(e.ordered[:0], values...)
-		values = e.ordered
+		scale, negativeFlip = exact.FloatScale, math.MaxInt64
 	}
 	lost := 0
-	v.EachMissing(func(row int) { values[row], lost = unset^flip, lost-1 })
-	return lost+lower(e.lane(scale), ids, values, flip) == 0
-}
-
-// lower returns how many of the values were unset.
-func lower(least []int64, ids []uint32, values []int64, flip int64) (unsets int) {
-	values = values[:len(ids)]
-	for i, id := range ids {
-		value := values[i] ^ flip
-		least[id] = min(least[id], value)
-		if value == unset {
-			unsets++
-		}
+	if v.HasMissing() {
+		e.masked = append(e.masked[:0], values...)
+		values = e.masked
+		blank := unset ^ flip
+		v.EachMissing(func(row int) { values[row], lost = blank^blank>>63&negativeFlip, lost-1 })
 	}
-	return unsets
+	return lost+lower(e.lane(scale), ids, values[:len(ids)], flip, negativeFlip) == 0
 }
 
 func (e *extremes) updateValues(ids []uint32, v *vector.Vector) {

@@ -18,18 +18,14 @@ type multiplier struct{ lanes }
 func (m *multiplier) update(ids []uint32, args []*vector.Vector) {
 	x, y := args[0], args[1]
 	if x.Layout == vector.Ints && y.Layout == vector.Ints {
-		words := m.lane(unit{tens: int16(x.Scale + y.Scale), width: 3}).words
-		xs, ys := x.Ints[:len(ids)], y.Ints[:len(ids)]
-		for i, id := range ids {
-			add192(words, id, multiply(xs[i], ys[i]))
-		}
+		addProducts(m.lane(unit{tens: int16(x.Scale + y.Scale), width: 3}).words, ids, x.Ints[:len(ids)], y.Ints[:len(ids)])
 		return
 	}
 	for row := 0; row < len(ids); row++ {
 		l := m.addProduct(ids[row], x.Number(row), y.Number(row))
 		if l != nil && x == y && x.Layout == vector.Floats {
 			_, window, _ := splitFloat(x.Floats[row])
-			row += addSquares(l.words, window, ids[row+1:], x.Floats[row+1:])
+			row += addSquares(l.words, window, ids[row+1:], x.Floats[row+1:len(ids)])
 		}
 	}
 }
@@ -64,31 +60,4 @@ func multiplyWide(a, b exact.Int128) (product [4]uint64) {
 		product[3] += carry
 	}
 	return product
-}
-
-// addSquares adds the squares of floats until one lies outside the window, and
-// returns how many.
-func addSquares(words []uint64, window int, ids []uint32, values []float64) int {
-	values = values[:len(ids)]
-	for i, id := range ids {
-		f := values[i]
-		mantissa, own, shift := splitFloat(f)
-		if own != window && f != 0 || f-f != 0 {
-			return i
-		}
-		// The square of the mantissa, shifted twice as far, spans three words.
-		square := multiply(mantissa, mantissa)
-		lo, hi, up := square.Lo, uint64(square.Hi), 2*shift&63
-		first := int(id)*maxWidth + int(shift>>5&1)
-		sum := (*[4]uint64)(words[first:])
-		low, middle, high := lo<<up, hi<<up|lo>>1>>(^up&63), hi>>1>>(^up&63)
-		var carry uint64
-		sum[0], carry = bits.Add64(sum[0], low, 0)
-		sum[1], carry = bits.Add64(sum[1], middle, carry)
-		sum[2], carry = bits.Add64(sum[2], high, carry)
-		if sum[3], carry = bits.Add64(sum[3], 0, carry); carry != 0 && shift < 32 {
-			words[first+4]++
-		}
-	}
-	return len(ids)
 }

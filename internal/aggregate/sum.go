@@ -21,7 +21,7 @@ type summer struct{ lanes }
 func (s *summer) update(ids []uint32, args []*vector.Vector) {
 	switch v := args[0]; v.Layout {
 	case vector.Ints:
-		addInts(vector.Cast[exact.Int128](s.lane(unit{tens: int16(v.Scale), width: 2}).words), ids, v.Ints)
+		addInts(vector.Cast[exact.Int128](s.lane(unit{tens: int16(v.Scale), width: 2}).words), ids, v.Ints[:len(ids)])
 	case vector.Floats:
 		s.addFloats(ids, v)
 	case vector.Numbers:
@@ -29,48 +29,18 @@ func (s *summer) update(ids []uint32, args []*vector.Vector) {
 	}
 }
 
-func addInts(sums []exact.Int128, ids []uint32, values []int64) {
-	values = values[:len(ids)]
-	for i, id := range ids {
-		sum, value := &sums[id], values[i]
-		low := int64(sum.Lo) + value
-		// The high word changes only when the low one, taken as unsigned, wraps.
-		if (uint64(low) < sum.Lo) != (value < 0) {
-			sum.Hi += value>>63 | 1
-		}
-		sum.Lo = uint64(low)
-	}
-}
-
 func (s *summer) addFloats(ids []uint32, v *vector.Vector) {
 	tally := s.lane(floatTally).words
 	v.EachMissing(func(row int) { tally[ids[row]]-- })
 	for row := 0; row < len(ids); {
-		switch f := v.Floats[row]; {
-		case f == 0 || math.IsInf(f, 0) || f != f:
-			s.addNumber(ids[row], exact.Float(f))
-			row++
-		default:
-			_, window, _ := splitFloat(f)
-			words := s.lane(unit{twos: windowTwos(window), width: 3}).words
-			row += addWindow(words, tally, window, ids[row:], v.Floats[row:])
+		f := v.Floats[row]
+		s.addNumber(ids[row], exact.Float(f))
+		_, window, _ := splitFloat(f)
+		row++
+		if l := s.find(unit{twos: windowTwos(window), width: 3}); l != nil {
+			row += addWindow(l.words, tally, window, ids[row:], v.Floats[row:len(ids)])
 		}
 	}
-}
-
-// addWindow adds floats until one lies outside the window, and returns how many.
-func addWindow(words, tally []uint64, window int, ids []uint32, values []float64) int {
-	values = values[:len(ids)]
-	for i, id := range ids {
-		f := values[i]
-		mantissa, own, shift := splitFloat(f)
-		if own != window && f != 0 || f-f != 0 {
-			return i
-		}
-		add192(words, id, shifted(mantissa, shift))
-		tally[id]++
-	}
-	return len(ids)
 }
 
 func (s *summer) addNumbers(ids []uint32, numbers []exact.Number) {

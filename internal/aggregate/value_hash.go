@@ -3,7 +3,6 @@ package aggregate
 import (
 	"bytes"
 	"math"
-	"math/bits"
 	"strconv"
 
 	"github.com/groupby-dev/groupby/internal/exact"
@@ -31,29 +30,31 @@ const (
 // otherwise not. They last until the next call.
 func (h *ValueHasher) Hash(v *vector.Vector) []uint64 {
 	h.hashes = vector.Sized(h.hashes[:0], v.Len())
-	hashes := h.hashes
+	hashes, complete := h.hashes, false
 	switch {
 	case v.Layout == vector.Views:
-		for i := range v.Views {
-			hashes[i] = h.hashText(&v.Views[i], v.Data)
-		}
+		complete = hashShortTexts(hashes, v.Views)
 	case v.Layout == vector.Floats && v.Type == vector.Float64:
-		for i, f := range v.Floats {
-			if hashes[i] = hashFloat(f); !isOrdinary(f) {
-				hashes[i] = h.hashPrinted(v, i)
-			}
-		}
+		complete = hashFloats(hashes, vector.Cast[uint64](v.Floats))
 	case v.Layout == vector.Ints && v.Type.IsNumber():
-		unit := float64(exact.Pow10[v.Scale])
-		for i, coef := range v.Ints {
-			f := float64(coef) / unit
-			if hashes[i] = hashFloat(f); !isOrdinary(f) || coef >= maxByValue || coef <= -maxByValue {
-				hashes[i] = h.hashPrinted(v, i)
+		floats, unit := vector.Cast[float64](hashes), float64(exact.Pow10[v.Scale])
+		for i, coef := range v.Ints[:len(floats)] {
+			if floats[i] = float64(coef) / unit; coef >= maxByValue || coef <= -maxByValue {
+				floats[i] = maxByValue
 			}
 		}
+		complete = hashFloats(hashes, hashes)
 	default:
-		for i := range hashes {
-			hashes[i] = h.hashPrinted(v, i)
+		clear(hashes)
+	}
+	for i := 0; i < len(hashes) && !complete; i++ {
+		switch {
+		case hashes[i] != 0:
+		case v.Layout == vector.Views:
+			hashes[i] = h.hashText(v.Views[i], v.Bytes(i), v.Data)
+		default:
+			h.printed = v.AppendPrinted(h.printed[:0], i)
+			hashes[i] = h.hashText(vector.ViewOf(h.printed, 0, len(h.printed)), h.printed, h.printed)
 		}
 	}
 	v.EachMissing(func(row int) { hashes[row] = 0 })
@@ -64,58 +65,69 @@ func isOrdinary(f float64) bool {
 	return math.Abs(f) < maxByValue && (math.Abs(f) >= minByValue || f == 0)
 }
 
-// hashFloat adds zero to make -0 into 0. No text has its second word.
-func hashFloat(f float64) uint64 { return max(key.Mix(math.Float64bits(f+0), math.MaxUint64), 1) }
+// numberTail makes a float's bits into a view that no text has.
+const numberTail = math.MaxUint64
 
-func (h *ValueHasher) hashPrinted(v *vector.Vector, row int) uint64 {
-	h.printed = v.AppendPrinted(h.printed[:0], row)
-	view := vector.ViewOf(h.printed, 0, len(h.printed))
-	return h.hashText(&view, h.printed)
-}
+// valueHash is never 0. The bit that it sets is too high to change a sketch's
+// rank, and too low to choose its register.
+func valueHash(hash uint64) uint64 { return hash | 1<<48 }
 
-func (h *ValueHasher) hashText(view *vector.View, data []byte) uint64 {
-	var f float64
-	var ok bool
-	switch first := byte(view.Head >> 32); {
-	case first-'0' > 9 && first != '-':
-	case view.Len() <= 8:
-		word, _ := view.Words()
-		f, ok = shortPrint(word, view.Len())
-	default:
-		f, ok = h.longPrint(view.Bytes(data))
-	}
-	if ok {
-		return hashFloat(f)
-	}
-	return max(key.HashView(*view, data), 1)
-}
-
-// shortPrint returns the number that prints as the first n bytes of word, if one does.
-func shortPrint(word uint64, n int) (float64, bool) {
-	sign := 1.0
-	if byte(word) == '-' {
-		word, n, sign = word>>8, n-1, -1
-	}
-	// Aligned to the top of the word, the digits have zeros before them.
-	unused := uint(64-8*n) & 63
-	digits := (word ^ exact.ASCIIZeros) << unused
-	others := (digits + 0x7676767676767676 | digits) & 0x8080808080808080
-	decimals := bits.LeadingZeros64(others) / 8 & 7
-	leadingZero := byte(word) == '0' && n > 1 && byte(word>>8) != '.'
-	if others != 0 {
-		point := others >> 7
-		if others&(others-1) != 0 || digits&(point*0xff) != point*('.'^'0') || decimals == 0 || decimals == n-1 || digits>>56 == 0 {
-			return 0, false
+// hashFloats leaves 0 for the floats that are not ordinary, and reports whether
+// there were none.
+func hashFloats(hashes, floats []uint64) (complete bool) {
+	low, high := math.Float64bits(minByValue)<<1, math.Float64bits(maxByValue)<<1
+	hashes, complete = hashes[:len(floats)], true
+	for i, raw := range floats {
+		if raw<<1 == 0 {
+			raw = 0
 		}
-		digits = digits&^(point<<8-1) | digits&(point-1)<<8
+		hashes[i] = valueHash(key.Mix(raw, numberTail))
+		if raw<<1-low >= high-low && raw != 0 {
+			hashes[i], complete = 0, false
+		}
 	}
-	digits = digits * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
-	digits = digits * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
-	coef := int64(digits * (10000<<32 + 1) >> 32)
-	return sign * float64(coef) / float64(exact.Pow10[decimals]), n > 0 && !leadingZero && (coef != 0 || sign > 0)
+	return complete
 }
 
-// longPrint is shortPrint for text of any length.
+// hashShortTexts leaves 0 for long text, and for what may be a number of over
+// eight bytes, and reports whether there was none.
+func hashShortTexts(hashes []uint64, views []vector.View) (complete bool) {
+	readPrints(hashes, views)
+	hashes, complete = hashes[:len(views)], true
+	for i, view := range views {
+		head, tail := hashes[i], uint64(numberTail)
+		if head == notPrint {
+			head, tail = view.Head, view.Tail
+		}
+		hashes[i] = valueHash(key.Mix(head, tail))
+		if view.Len() > 8 && (view.Len() > vector.MaxInline || mayBeNumber(view)) {
+			hashes[i], complete = 0, false
+		}
+	}
+	return complete
+}
+
+func mayBeNumber(view vector.View) bool { return byte(view.Head>>32)-'-' <= '9'-'-' }
+
+// hashText hashes the text of a view into data.
+func (h *ValueHasher) hashText(view vector.View, text, data []byte) uint64 {
+	number := uint64(notPrint)
+	switch {
+	case !mayBeNumber(view):
+	case len(text) <= 8:
+		number = shortPrint(view)
+	default:
+		if f, ok := h.longPrint(text); ok {
+			number = math.Float64bits(f)
+		}
+	}
+	if number != notPrint {
+		return valueHash(key.Mix(number, numberTail))
+	}
+	return valueHash(key.HashView(view, data))
+}
+
+// longPrint returns the ordinary number that prints as text of over eight bytes, if one does.
 func (h *ValueHasher) longPrint(text []byte) (float64, bool) {
 	const longest = len("-0.0000012345678901234567")
 	if len(text) > longest {

@@ -18,10 +18,15 @@ const (
 type Sketch [Size]uint8
 
 // Add counts a well-mixed hash.
-func (s *Sketch) Add(hash uint64) {
-	rank := uint8(bits.TrailingZeros64(hash|1<<(maxRank-1)) + 1)
-	if register := &s[hash>>(64-precision)]; rank > *register {
-		*register = rank
+func (s *Sketch) Add(hash uint64) { Raise(&s[Register(hash)], hash) }
+
+// Register returns which register counts a hash.
+func Register(hash uint64) int { return int(hash >> (64 - precision)) }
+
+// Raise counts a hash in its register, which it seldom changes.
+func Raise(register *uint8, hash uint64) {
+	if hash&(1<<(*register&63)-1) == 0 {
+		*register = uint8(bits.TrailingZeros64(hash|1<<(maxRank-1)) + 1)
 	}
 }
 

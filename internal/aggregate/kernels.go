@@ -1,0 +1,112 @@
+package aggregate
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/groupby-dev/groupby/internal/exact"
+	"github.com/groupby-dev/groupby/internal/vector"
+)
+
+// The loops that every row passes through. Each has a twin in assembly, which
+// trusts its caller that the slices are as long as ids and the ids in range.
+
+func addIntsPortable(sums []exact.Int128, ids []uint32, values []int64) {
+	for i, id := range ids {
+		sums[id] = sums[id].Add(exact.Int128From(values[i]))
+	}
+}
+
+func addProductsPortable(words []uint64, ids []uint32, xs, ys []int64) {
+	for i, id := range ids {
+		add192(words, id, multiply(xs[i], ys[i]))
+	}
+}
+
+// inWindow returns a float in its window's unit, unless it lies in another, is
+// subnormal or is not finite. Zero lies in all.
+func inWindow(f float64, window int) (exact.Int128, bool) {
+	mantissa, own, shift := splitFloat(f)
+	return shifted(mantissa, shift), f == 0 || own == window && math.Abs(f) >= 0x1p-1022 && f-f == 0
+}
+
+// addWindowPortable adds and tallies floats while they are inWindow, and returns how many.
+func addWindowPortable(words, tally []uint64, window int, ids []uint32, values []float64) int {
+	for i, id := range ids {
+		term, ok := inWindow(values[i], window)
+		if !ok {
+			return i
+		}
+		add192(words, id, term)
+		tally[id]++
+	}
+	return len(ids)
+}
+
+// addSquaresPortable adds the squares of floats while they are inWindow, and returns how many.
+func addSquaresPortable(words []uint64, window int, ids []uint32, values []float64) int {
+	for i, id := range ids {
+		term, ok := inWindow(math.Abs(values[i]), window)
+		if !ok {
+			return i
+		}
+		square := multiplyWide(term, term)
+		addWords(words[int(id)*maxWidth:][:maxWidth], square[:])
+	}
+	return len(ids)
+}
+
+// lowerPortable keeps each group's least value, after flipping the bits of flip
+// and, in a negative value, those of negativeFlip. It returns how many were unset.
+func lowerPortable(least []int64, ids []uint32, values []int64, flip, negativeFlip int64) (unsets int) {
+	for i, id := range ids {
+		value := values[i] ^ values[i]>>63&negativeFlip ^ flip
+		least[id] = min(least[id], value)
+		if value == unset {
+			unsets++
+		}
+	}
+	return unsets
+}
+
+// notPrint is no float's bits that readPrints gives.
+const notPrint = math.MaxUint64
+
+func readPrintsPortable(floats []uint64, views []vector.View) {
+	for i, view := range views {
+		floats[i] = shortPrint(view)
+	}
+}
+
+// shortPrint returns the bits of the float64 that prints as a text of up to
+// eight bytes, or notPrint.
+func shortPrint(view vector.View) uint64 {
+	word, _ := view.Words()
+	n, sign := view.Len(), uint64(0)
+	if n > 8 {
+		return notPrint
+	}
+	if byte(word) == '-' {
+		word, n, sign = word>>8, n-1, 1<<63
+	}
+	if n == 0 || byte(word) == '0' && n > 1 && byte(word>>8) != '.' {
+		return notPrint
+	}
+	// Aligned to the top of the word, the digits have zeros before them.
+	digits := (word ^ exact.ASCIIZeros) << (64 - 8*n)
+	others := (digits + 0x7676767676767676 | digits) & 0x8080808080808080
+	decimals := bits.LeadingZeros64(others) / 8 & 7
+	if point := others >> 7; point != 0 {
+		if point&(point-1) != 0 || digits&(point*0xff) != point*('.'^'0') || decimals == 0 || decimals == n-1 || digits>>56 == 0 {
+			return notPrint
+		}
+		digits = digits&^(point<<8-1) | digits&(point-1)<<8
+	}
+	digits = digits * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
+	digits = digits * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
+	coef := int64(digits * (10000<<32 + 1) >> 32)
+	if coef == 0 && sign != 0 {
+		return notPrint
+	}
+	return sign | math.Float64bits(float64(coef)/float64(exact.Pow10[decimals]))
+}
