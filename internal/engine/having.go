@@ -12,7 +12,7 @@ import (
 
 // havingFilter applies --having for one worker.
 type havingFilter struct {
-	evaluator    *expr.PredicateEvaluator
+	evaluator    *expr.Selector
 	columns      []int
 	converters   []*convert.Converter
 	inputs, kept []*vector.Vector

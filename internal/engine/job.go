@@ -154,7 +154,7 @@ func (j *Job) Scan(ctx context.Context, source Source, workers int, inOrder bool
 }
 
 func (j *Job) newFilter(workers int) *scan.Filter {
-	evaluators := make([]*expr.PredicateEvaluator, workers)
+	evaluators := make([]*expr.Selector, workers)
 	return &scan.Filter{
 		Columns: len(j.filter.Inputs()), MayMatch: j.filter.MayMatch,
 		Keep: func(worker int, columns []*vector.Vector, rows int) ([]uint32, error) {

@@ -82,6 +82,8 @@ type Fault struct {
 	Text    string
 	Problem string // follows the text: "is not a number"
 	Remedy  string // the flag that would get past it, if there is one
+	// Fatal is set where passing over the row would not make the result right.
+	Fatal bool
 }
 
 func (f *Fault) Error() string {
