@@ -68,7 +68,8 @@ func (x fixture) write(t testing.TB) (data []byte, rows []string) {
 	r := rand.New(rand.NewPCG(1, uint64(x.encoding)))
 	writer := file.NewParquetWriter(&out, x.root(), file.WithWriterProps(x.properties()))
 	for _, n := range x.groups {
-		group := writer.AppendRowGroup()
+		group, err := writer.AppendRowGroupChecked()
+		must(t, err)
 		column, err := group.NextColumn()
 		must(t, err)
 		seeds, levels := drawRows(r, n, x.optionals)

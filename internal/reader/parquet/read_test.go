@@ -162,7 +162,8 @@ func nestedFile(t *testing.T, rows int) *File {
 	var out bytes.Buffer
 	writer := file.NewParquetWriter(&out, root, file.WithWriterProps(pq.NewWriterProperties(
 		pq.WithDataPageSize(1000), pq.WithBatchSize(33), pq.WithDictionaryFor("geo.id", false))))
-	group := writer.AppendRowGroup()
+	group, err := writer.AppendRowGroupChecked()
+	must(t, err)
 	for _, factor := range []int32{0, 0, 1, 2} {
 		values := make([]int32, rows)
 		for i := range values {
@@ -207,11 +208,16 @@ func TestColumnsBesideAList(t *testing.T) {
 }
 
 func TestInvalidTextIsAnError(t *testing.T) {
-	for _, text := range []string{"\xff", "a long text that is cut in the middle of \xc3"} {
-		s := textSample("invalid", func(*rand.Rand) string { return text })
+	for _, texts := range [][]string{
+		{"\xff", "b"},
+		{"a long text that is cut in the middle of \xc3", "\xa9"},
+		{"a\xc3", strings.Repeat("the length completes it ", 8)[:0xa9]},
+	} {
+		next := 0
+		s := textSample("invalid", func(*rand.Rand) string { next++; return texts[(next-1)%2] })
 		for _, encoding := range s.encodings() {
-			data, _ := fixture{sample: s, encoding: encoding, groups: []int{9}, pageSize: 1000}.write(t)
-			if _, err := readFile(new(Decoder), data, true); err == nil || !strings.Contains(err.Error(), fmt.Sprintf("%q is not UTF-8", text)) {
+			data, _ := fixture{sample: s, encoding: encoding, groups: []int{2}, pageSize: 1000}.write(t)
+			if _, err := readFile(new(Decoder), data, true); err == nil || !strings.Contains(err.Error(), fmt.Sprintf("%q is not UTF-8", texts[0])) {
 				t.Errorf("%v: got %v", encoding, err)
 			}
 		}

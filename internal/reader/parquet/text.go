@@ -4,7 +4,8 @@ import (
 	"bytes"
 	"encoding/hex"
 	"fmt"
-	"unicode/utf8"
+
+	"github.com/segmentio/asm/utf8"
 
 	"github.com/groupby-dev/groupby/internal/usage"
 	"github.com/groupby-dev/groupby/internal/vector"
@@ -14,35 +15,29 @@ import (
 // that starts with it is printed in hex too, so no two values print alike.
 const hexPrefix = `\x`
 
-const highBits = 0x8080808080808080
-
-func isASCII(data []byte) bool {
-	var seen uint64
-	words := vector.Cast[uint64](data)
-	for _, b := range data[8*len(words):] {
-		seen |= uint64(b)
-	}
-	for ; len(words) >= 8; words = words[8:] {
-		seen |= words[0] | words[1] | words[2] | words[3] | words[4] | words[5] | words[6] | words[7]
-	}
-	for _, word := range words {
-		seen |= word
-	}
-	return seen&highBits == 0
-}
-
-// firstInvalid returns the first row that is not UTF-8, or -1.
+// firstInvalid returns the first row that is not UTF-8, or -1. The texts fill
+// their Data, end to end or each after its length, so one pass usually settles it.
 func firstInvalid(texts *vector.Vector) int {
-	if isASCII(texts.Data) {
+	if all := utf8.Validate(texts.Data); all.IsASCII() || all.IsUTF8() && !mayCutCharacters(texts.Views) {
 		return -1
 	}
-	for i, view := range texts.Views {
-		shortASCII := view.Len() <= vector.MaxInline && (view.Head|view.Tail)&highBits == 0
-		if !shortASCII && !utf8.Valid(texts.Bytes(i)) {
+	for i := range texts.Views {
+		if !utf8.Valid(texts.Bytes(i)) {
 			return i
 		}
 	}
 	return -1
+}
+
+// mayCutCharacters reports whether a text, or the length before it, starts with
+// a byte that could continue the character before.
+func mayCutCharacters(views []vector.View) bool {
+	const firstBytes = 0x80<<32 | 0x80
+	var continues uint64
+	for _, view := range views {
+		continues |= view.Head &^ (view.Head << 1)
+	}
+	return continues&firstBytes != 0
 }
 
 func checkUTF8(texts *vector.Vector) error {

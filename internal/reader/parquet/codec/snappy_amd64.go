@@ -11,8 +11,6 @@ import (
 const (
 	// snappySlack is how far the assembly may read and write beyond the ends.
 	snappySlack = 128
-	// snappyWindow is how many bytes of input are indexed at a time.
-	snappyWindow = 1024
 	// snappyMove is how many bytes are moved for any short literal or copy.
 	snappyMove = 32
 )
@@ -26,9 +24,6 @@ type snappyDecoder struct {
 	// A tag needs more than one move if its offset is below minOffset.
 	minOffset [256]uint32
 	length    [256]uint32
-	// next holds, for each byte of the window, where the next tag would be if
-	// that byte were one. Going from tag to tag then takes a single load.
-	next [snappyWindow]uint16
 }
 
 func (s *snappyDecoder) fillTables() {

@@ -3,6 +3,8 @@
 #include "go_asm.h"
 #include "textflag.h"
 
+#define MAX_WINDOW 1024 // bytes of input; the frame holds two for each
+
 #define TABLES R8
 #define OUT DI
 #define OUT_START R9
@@ -24,7 +26,11 @@ GLOBL places<>(SB), RODATA|NOPTR, $16
 #define WORDS(value, x, y) MOVL value, AX; VMOVD AX, x; VPBROADCASTW x, y
 
 // func decodeSnappyAVX2(s *snappyDecoder, dst, tags []byte) bool
-TEXT ·decodeSnappyAVX2(SB), NOSPLIT, $0-57
+//
+// The input is taken a window at a time. The frame holds, for each byte of the
+// window, where the next tag would be if that byte were one, so that going from
+// tag to tag takes a single load.
+TEXT ·decodeSnappyAVX2(SB), $2048-57
 	MOVQ s+0(FP), TABLES
 	MOVQ dst_base+8(FP), OUT
 	MOVQ OUT, OUT_START
@@ -44,7 +50,7 @@ window:
 	MOVQ IN_END, SIZE
 	SUBQ WINDOW, SIZE
 	JLE  end
-	MOVL $const_snappyWindow, AX
+	MOVL $MAX_WINDOW, AX
 	CMPQ SIZE, AX
 	CMOVQGT AX, SIZE
 	VPMOVZXBW places<>(SB), Y4
@@ -60,7 +66,7 @@ index:
 	VPAND     Y2, Y0, Y0
 	VPADDW    Y4, Y1, Y1
 	VPADDW    Y1, Y0, Y0
-	VMOVDQU   Y0, snappyDecoder_next(TABLES)(AT*2)
+	VMOVDQU   Y0, 0(SP)(AT*2)
 	VPADDW    Y7, Y4, Y4
 	ADDQ      $16, AT
 	CMPQ      AT, SIZE
@@ -88,7 +94,7 @@ tag:
 	ADDQ    LENGTH, OUT
 
 advance:
-	MOVWLZX snappyDecoder_next(TABLES)(AT*2), AT
+	MOVWLZX 0(SP)(AT*2), AT
 
 check:
 	CMPQ OUT, OUT_END
