@@ -37,6 +37,9 @@ func (r *keyReport) advise() string {
 	if r.Unfiltered != nil && r.isSkewed() {
 		sentences = append(sentences, r.blame())
 	}
+	if r.Join != nil {
+		sentences = append(sentences, r.Join.advise())
+	}
 	return strings.Join(sentences, " ")
 }
 

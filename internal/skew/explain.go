@@ -16,6 +16,7 @@ type Explanation struct {
 	Key      []string `json:"key"`
 	Threads  int      `json:"threads"`
 	Phases   []Phase  `json:"phases"`
+	Join     *JoinRun `json:"join,omitempty"`
 
 	PeakMemory   int64 `json:"peak_memory_bytes"`
 	SpilledBytes int64 `json:"spilled_bytes"`
@@ -37,6 +38,15 @@ type Phase struct {
 	Seconds float64 `json:"seconds"`
 }
 
+// JoinRun is how the join of a run went.
+type JoinRun struct {
+	Plan        string  `json:"plan"`
+	BusiestRows int64   `json:"busiest_rows"`
+	WorkerRows  []int64 `json:"worker_rows"`
+	FileRows    int64   `json:"file_rows"`
+	CopiedRows  int64   `json:"copied_rows"`
+}
+
 // WriteJSON writes the explanation as one line.
 func (e *Explanation) WriteJSON(w io.Writer) error { return newJSONEncoder(w).Encode(e) }
 
@@ -48,6 +58,11 @@ func (e *Explanation) WriteText(w io.Writer, palette terminal.Palette) error {
 	p.paragraph(terminal.Plain, fmt.Sprintf("%s in %s; peak memory %s; %s spilled.",
 		count(e.Rows, "row"), count(e.Groups, "group"), humanize.Bytes(uint64(e.PeakMemory)), humanize.Bytes(uint64(e.SpilledBytes))))
 	e.writePhases(p)
+	if j := e.Join; j != nil {
+		p.heading("Join by " + j.Plan)
+		p.paragraph(terminal.Plain, fmt.Sprintf("The busiest worker joined %s, where an even share is %s. The joined file has %s; %s copied.",
+			count(j.BusiestRows, "row"), shareFigure(evenShare(sum(j.WorkerRows), len(j.WorkerRows))), count(j.FileRows, "row"), count(j.CopiedRows, "row")))
+	}
 	if len(e.Key) > 0 {
 		p.heading("Heavy keys, with over half an even share")
 		p.heavyKeys(e.Key, e.HeavyKeys, false)

@@ -61,6 +61,7 @@ type columnsReport struct {
 	Workers   int          `json:"workers"`
 	EvenShare float64      `json:"even_share"`
 	Columns   []columnLoad `json:"columns"`
+	Join      *joinReport  `json:"join,omitempty"`
 }
 
 type columnLoad struct {
@@ -69,7 +70,7 @@ type columnLoad struct {
 }
 
 func (o *overview) Report() Report {
-	r := &columnsReport{Workers: o.Workers}
+	r := &columnsReport{Workers: o.Workers, Join: o.Join.report()}
 	for i, name := range o.Keys {
 		column := columnLoad{name, newLoad(o.columns[i].Profile())}
 		r.Rows, r.EvenShare, r.Columns = column.Rows, column.EvenShare, append(r.Columns, column)
@@ -98,6 +99,7 @@ func (r *columnsReport) WriteText(w io.Writer, palette terminal.Palette) error {
 	p.WriteString("\n")
 	p.paragraph(terminal.Dim, "busiest is the busiest worker's rows over an even share; ~ marks an estimate. "+
 		"Choose a column with --key for its heavy keys, plans and advice.")
+	r.Join.writeText(p)
 	_, err := io.WriteString(w, p.String())
 	return err
 }

@@ -22,8 +22,9 @@ type keyReport struct {
 		Combined    plan  `json:"combined"`
 		Broadcast   *plan `json:"broadcast,omitempty"`
 	} `json:"plans"`
-	Scaling    []scale `json:"scaling"`
-	Unfiltered *load   `json:"unfiltered,omitempty"`
+	Scaling    []scale     `json:"scaling"`
+	Unfiltered *load       `json:"unfiltered,omitempty"`
+	Join       *joinReport `json:"join,omitempty"`
 	// Advice is set as the report is written.
 	Advice string `json:"advice"`
 
@@ -55,6 +56,7 @@ type plan struct {
 	WorkerRows    []int64 `json:"worker_rows"`
 	ShuffledRows  int64   `json:"shuffled_rows"`
 	ShuffledBytes int64   `json:"shuffled_bytes"`
+	CopiedRows    *int64  `json:"copied_rows,omitempty"` // of a joined file
 }
 
 // scale is the busiest worker's rows for one number of workers.
@@ -91,19 +93,25 @@ func describe(heavy []Heavy, rows int64) []heavyKey {
 
 func newReport(q Question, p *Profile) *keyReport {
 	r := &keyReport{Key: q.Keys, load: newLoad(p), values: q.Values, profile: p}
-	r.Plans.Hash = r.shuffle(p.Loads(), len(q.Values))
-	r.Plans.Salted = r.shuffle(p.Salting().Loads, len(q.Values))
-	r.Plans.Combined = r.shuffle(p.combinedLoads(), 1+len(q.Values))
+	r.Plans.Hash = p.shuffle(p.Loads(), len(q.Values))
+	r.Plans.Salted = p.shuffle(p.Salting().Loads, len(q.Values))
+	r.Plans.Combined = p.shuffle(p.combinedLoads(), 1+len(q.Values))
 	for workers := p.workers; workers <= p.maxWorkers(); workers *= 2 {
 		r.Scaling = append(r.Scaling, scale{workers, evenShare(p.Rows, workers), slices.Max(p.loads(workers)), slices.Max(p.salting(workers).Loads)})
+	}
+	if r.Join = q.Join.report(); r.Join != nil {
+		r.Plans.Broadcast = &r.Join.Plans.Broadcast
+		if slices.Equal(r.Key, r.Join.On) {
+			r.Plans.Hash.CopiedRows, r.Plans.Salted.CopiedRows = r.Join.Plans.Shuffle.CopiedRows, r.Join.Plans.Salted.CopiedRows
+		}
 	}
 	return r
 }
 
 // shuffle returns the plan that sends the workers these rows, each a key and some words.
-func (r *keyReport) shuffle(loads []int64, words int) plan {
+func (p *Profile) shuffle(loads []int64, words int) plan {
 	rows := sum(loads)
-	keyBytes := float64(r.profile.tally.keyBytes) * (float64(rows) / float64(max(1, r.Rows)))
+	keyBytes := float64(p.tally.keyBytes) * (float64(rows) / float64(max(1, p.Rows)))
 	return plan{
 		BusiestRows: slices.Max(loads), WorkerRows: loads,
 		ShuffledRows: rows, ShuffledBytes: int64(keyBytes) + rows*int64(words*wordBytes),
@@ -118,7 +126,7 @@ func sum(loads []int64) (total int64) {
 }
 
 func (r *keyReport) addValues(distinct map[uint64]int64, loads []int64) {
-	r.Plans.ValueSalted = new(r.shuffle(loads, len(r.values)))
+	r.Plans.ValueSalted = new(r.profile.shuffle(loads, len(r.values)))
 	for i, k := range r.profile.Heavy() {
 		r.HeavyKeys[i].DistinctValues = new(min(distinct[k.Hash], k.Rows+r.MaxCountError))
 	}

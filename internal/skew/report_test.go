@@ -130,3 +130,16 @@ func TestReportsFitTheScreenAndHoldNoControls(t *testing.T) {
 		}
 	}
 }
+
+func TestJoinPlansCountTheRowsCopied(t *testing.T) {
+	study := NewJoinStudy(16, []string{"page"})
+	study.AddFileKeys(batchOf([]string{"home", "home", "1", "absent"}))
+	for i := range 1600 {
+		study.AddInputKeys(batchOf([]string{homeOr(i, 1e9)}))
+	}
+	plans := study.report().Plans
+	if *plans.Shuffle.CopiedRows != 0 || *plans.Salted.CopiedRows != 2*3 || *plans.Broadcast.CopiedRows != 4*15 ||
+		plans.Shuffle.BusiestRows < 320 || plans.Broadcast.BusiestRows != 100 || plans.Salted.ShuffledRows != 1600+4+6 {
+		t.Errorf("got %+v", plans)
+	}
+}

@@ -30,6 +30,7 @@ func (r *keyReport) WriteText(w io.Writer, palette terminal.Palette) error {
 	if r.Unfiltered != nil {
 		r.writeFilter(p)
 	}
+	r.Join.writeText(p)
 	p.heading("Advice")
 	p.paragraph(terminal.Plain, r.advise())
 	if r.Rows > 0 {
@@ -79,7 +80,6 @@ func (r *keyReport) writePlans(p *page) {
 	add("salted", &r.Plans.Salted, r.MaxCountError > 0, false)
 	add("value_salted", r.Plans.ValueSalted, false, false)
 	add("combined", &r.Plans.Combined, true, true)
-	add("broadcast", r.Plans.Broadcast, false, false)
 	p.heading("Busiest worker under each plan")
 	p.grid([]string{"plan", "rows", "of even", "rows shuffled", "bytes"}, rows)
 	legend := []string{"salted spreads each heavy key over its fan-out"}

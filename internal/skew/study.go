@@ -21,6 +21,7 @@ type Question struct {
 	Workers      int
 	Keys, Values []string // names, for the report
 	Filtered     bool
+	Join         *JoinStudy // filled beside the Study; nil if there is no join
 }
 
 // Sample is one batch of a Study's input.

@@ -1,0 +1,31 @@
+//go:build unix
+
+package mem
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+	"syscall"
+)
+
+// Peak returns the most bytes that this process has had resident, or 0 if the system will not say.
+func Peak() int64 {
+	// Linux's getrusage also counts the program that started this one.
+	status, _ := os.ReadFile("/proc/self/status")
+	if _, line, found := strings.Cut(string(status), "VmHWM:"); found {
+		var kibibytes int64
+		if _, err := fmt.Sscan(line, &kibibytes); err == nil {
+			return kibibytes << 10
+		}
+	}
+	var usage syscall.Rusage
+	if syscall.Getrusage(syscall.RUSAGE_SELF, &usage) != nil {
+		return 0
+	}
+	if runtime.GOOS == "darwin" {
+		return usage.Maxrss
+	}
+	return usage.Maxrss << 10
+}
