@@ -81,9 +81,9 @@ func (w *bucketWorker) newScatterer() {
 	w.scatterer = block.Scatterer{Send: w.store, Limit: w.config.WorkerBytes / 8}
 }
 
-func (w *bucketWorker) withKeys(batch *Batch) []*vector.Vector {
-	w.columns = append(append(w.columns[:0], &batch.Encode(w.config).Vector), batch.Columns...)
-	return w.columns
+// withKeys appends an encoded batch's keys and then its columns.
+func withKeys(columns []*vector.Vector, batch *Batch) []*vector.Vector {
+	return append(append(columns, &batch.Keys.Vector), batch.Columns...)
 }
 
 // add takes a batch of rows or of state.
@@ -93,7 +93,8 @@ func (w *bucketWorker) add(batch *Batch) error {
 	for i, hash := range hashes[:len(w.routes)] {
 		w.routes[i] = key.Bucket(hash)
 	}
-	return w.scatterer.Add(int(batch.Feed), w.withKeys(batch), w.routes)
+	w.columns = withKeys(w.columns[:0], batch)
+	return w.scatterer.Add(int(batch.Feed), w.columns, w.routes)
 }
 
 func (w *bucketWorker) store(bucket uint8, packed []byte, _ int) error {
@@ -118,7 +119,7 @@ func (w *bucketWorker) compact(bucket uint8, blocks *spill.Queue) error {
 	blocks.Release()
 	err := w.table.Export(func(state *Batch) error {
 		w.rows = vector.Span(w.rows, 0, state.Rows)
-		packed := w.encoder.Encode(int(state.Feed), w.withKeys(state), w.rows)
+		packed := w.encoder.Encode(int(state.Feed), withKeys(nil, state), w.rows) // add may still need w.columns
 		after += int64(len(packed))
 		_, err := w.queues[bucket].Add(packed)
 		return err
