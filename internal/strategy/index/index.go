@@ -33,3 +33,11 @@ type numbered struct{ keys key.Batch }
 func (n *numbered) Keys() *key.Batch { return &n.keys }
 
 func (n *numbered) size() int { return n.keys.Size() + 8*len(n.keys.Hashes) }
+
+// admit returns ErrFull unless there is room for that many new keys.
+func (n *numbered) admit(keys int) error {
+	if n.keys.Len()+keys > MaxKeys {
+		return ErrFull
+	}
+	return nil
+}
