@@ -109,4 +109,3 @@ func (e *numberEvidence) add(row int, text []byte) {
 		e.currency = string(n.currency)
 	}
 }
-

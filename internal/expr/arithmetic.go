@@ -2,9 +2,7 @@ package expr
 
 import (
 	"math"
-	"math/big"
 
-	"github.com/groupby-dev/groupby/internal/convert"
 	"github.com/groupby-dev/groupby/internal/exact"
 	"github.com/groupby-dev/groupby/internal/vector"
 )
@@ -17,6 +15,7 @@ const binOperator = 'b'
 type arithmetic struct {
 	operator byte
 	operands
+	calculator
 	out vector.Vector
 }
 
@@ -30,7 +29,7 @@ func (k *arithmetic) apply(b *batch) *vector.Vector {
 		if k.operator == '/' {
 			t = vector.Float64
 		}
-		mapNumbers(&k.out, t, b.rows, func(i int) (exact.Number, bool) { return calculate(k.operator, x.Number(i), y.Number(i)) })
+		mapNumbers(&k.out, t, b.rows, func(i int) (exact.Number, bool) { return k.calculate(k.operator, x.Number(i), y.Number(i)) })
 	}
 	return b.inheritMissing(&k.out)
 }
@@ -139,78 +138,3 @@ func divideFloats(operator byte, x, y float64) float64 {
 	return x / y
 }
 
-// mapNumbers is the slow path of every kernel on numbers.
-func mapNumbers(out *vector.Vector, t vector.Type, rows int, result func(row int) (exact.Number, bool)) {
-	if t.IsFloat() {
-		out.Make(vector.Float64, vector.Floats, 0, rows)
-	} else {
-		out.Make(t, vector.Numbers, 0, rows)
-	}
-	for i := range rows {
-		switch n, ok := result(i); {
-		case !ok:
-			out.SetMissing(i)
-		case t.IsFloat():
-			out.Floats[i] = n.Float64()
-		case n.IsFloat():
-			out.Type, out.Numbers[i] = vector.Decimal, n
-		default:
-			out.Numbers[i] = n
-		}
-	}
-	if !t.IsFloat() {
-		convert.Narrow(out, 0)
-	}
-}
-
-func sign(n exact.Number) int { return compareNumbers(n, exact.Number{}) }
-
-// calculate returns false where the result is missing.
-func calculate(operator byte, x, y exact.Number) (exact.Number, bool) {
-	switch {
-	case operator == '+':
-		return exact.Add(x, y), true
-	case operator == '-':
-		return exact.Add(x, y.Neg()), true
-	case operator == '*':
-		return exact.Mul(x, y), true
-	case sign(y) == 0 || operator == binOperator && sign(y) < 0:
-		return exact.Number{}, false
-	case operator == binOperator && (x.IsFloat() || y.IsFloat()):
-		return exact.Float(binFloat(x.Float64(), y)), true
-	case x.IsFloat() || y.IsFloat():
-		return exact.Float(divideFloats(operator, x.Float64(), y.Float64())), true
-	case operator == '/':
-		return exact.Float(exact.Div(x, y)), true
-	}
-	return remainder(operator, x, y), true
-}
-
-// remainder returns x % y, or the start of the bin of width y that holds x.
-func remainder(operator byte, x, y exact.Number) exact.Number {
-	scale := int(max(x.Scale, y.Scale))
-	var a, b, rest big.Int
-	a.Mul(x.Coef.Big(&a), exact.BigPow10(scale-int(x.Scale)))
-	b.Mul(y.Coef.Big(&b), exact.BigPow10(scale-int(y.Scale)))
-	if operator == '%' {
-		return exact.FromBig(rest.Rem(&a, &b), scale)
-	}
-	return exact.FromBig(a.Sub(&a, rest.Mod(&a, &b)), scale)
-}
-
-// binFloat returns the last multiple of width that, as a float, is not above x.
-// So 0.3 starts a bin of width 0.1, although 0.3 / 0.1 is just under 3.
-func binFloat(x float64, width exact.Number) float64 {
-	count := math.Floor(x / width.Float64())
-	if !(math.Abs(count) < 1<<50) {
-		return x
-	}
-	edge := func(n float64) float64 { return exact.Mul(exact.Decimal(int64(n), 0), width).Float64() }
-	if next := edge(count + 1); next <= x {
-		return next
-	}
-	if start := edge(count); start <= x {
-		return start
-	}
-	return edge(count - 1)
-}

@@ -2,6 +2,7 @@ package expr
 
 import (
 	"bytes"
+	"math"
 	"strings"
 
 	"github.com/groupby-dev/groupby/internal/convert"
@@ -43,6 +44,12 @@ func orderOf[T int64 | float64](x, y T) int { return int(1 - bit(x <= y) - bit(x
 func compareNumbers(x, y exact.Number) int {
 	if x.IsFloat() || y.IsFloat() {
 		x, y = exact.Float(x.Float64()), exact.Float(y.Float64())
+	} else if x.Coef.IsInt64() && y.Coef.IsInt64() {
+		// Estimates that are far more than their rounding apart settle it.
+		a, b := float64(int64(x.Coef.Lo))*math.Pow10(int(y.Scale)), float64(int64(y.Coef.Lo))*math.Pow10(int(x.Scale))
+		if math.Abs(a-b) > 1e-12*math.Abs(a) {
+			return orderOf(a, b)
+		}
 	}
 	return exact.Compare(x, y)
 }
@@ -109,7 +116,8 @@ func (k *comparison) apply(b *batch) *vector.Vector {
 
 func (k *comparison) inBulk(a, b *vector.Vector) bool {
 	switch {
-	case family(a.Type) != family(b.Type), k.clock.matters(a.Type, b.Type):
+	case family(a.Type) != family(b.Type), k.clock.matters(a.Type, b.Type),
+		!isText(a.Type) && (a.Layout == vector.Views || b.Layout == vector.Views):
 		return false
 	case isText(a.Type):
 		for i := range k.out.Ints {
@@ -121,11 +129,14 @@ func (k *comparison) inBulk(a, b *vector.Vector) bool {
 		compareEach(k.out.Ints, x, k.relation, y)
 		return true
 	}
-	x, y, _, ok := k.aligned(a, b, safeBits)
-	if ok {
+	if x, y, _, ok := k.aligned(a, b, safeBits); ok {
 		compareEach(k.out.Ints, x, k.relation, y)
+		return true
 	}
-	return ok
+	for i := range k.out.Ints {
+		k.out.Ints[i] = k.relation.holds(compareNumbers(a.Number(i), b.Number(i)))
+	}
+	return true
 }
 
 func compareEach[T int64 | float64](out []int64, x []T, r relation, y []T) {

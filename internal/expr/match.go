@@ -75,6 +75,8 @@ func (k *matching) apply(b *batch) *vector.Vector {
 		matchNumbers(k.out.Ints, k.clock.showAll(in), k.ints)
 	case k.ints != nil:
 		matchNumbers(k.out.Ints, in.Ints, k.ints)
+	case in.Type.IsNumber():
+		k.matchWide(in)
 	default:
 		k.byRow(b, in)
 	}
@@ -143,6 +145,14 @@ func matchNumbers[T int64 | float64](out []int64, values []T, thresholds []thres
 	for _, t := range thresholds {
 		for i, value := range values {
 			out[i] |= t.relation.holds(orderOf(value, t.value))
+		}
+	}
+}
+
+func (k *matching) matchWide(in *vector.Vector) {
+	for _, literal := range k.cells {
+		for i := range k.out.Ints {
+			k.out.Ints[i] |= k.relation.holds(compareNumbers(in.Number(i), literal.number))
 		}
 	}
 }
