@@ -22,6 +22,7 @@ type Converter struct {
 	wide    bool // the last batch was beyond the kernel
 	kinds   uint // a bit for each Type among the batch's times
 	months  *months
+	witness *witness // of the batch, under AsOrdered
 	markers int64
 	faults  []scan.Fault
 

@@ -75,16 +75,17 @@ func firstWitness(in *vector.Vector) (first *witness) {
 	return first
 }
 
+// ordered reads a batch as what the top of the file showed. If that showed
+// nothing, each batch goes by its own first value, so that no worker's timing
+// matters; batches that disagree then differ in Type, as files may.
 func (c *Converter) ordered(in *vector.Vector) *vector.Vector {
-	if !c.style.shown {
-		first := firstWitness(in)
-		if first == nil {
-			return c.retyped(in, vector.Marker)
-		}
-		// Whichever worker comes first, a mixed column ends in a fault and another does not.
-		c.style.witness.CompareAndSwap(nil, first)
+	if c.witness = c.style.witness; c.witness == nil {
+		c.witness = firstWitness(in)
 	}
-	switch c.style.witness.Load().content {
+	if c.witness == nil {
+		return c.retyped(in, vector.Marker)
+	}
+	switch c.witness.content {
 	case allNumbers:
 		return c.numbers(in)
 	case allDates:
@@ -134,7 +135,7 @@ func isPlainlyText(text []byte) bool {
 
 // blameUnreadable blames a value that is not of the column's kind at all.
 func (c *Converter) blameUnreadable(row int, text []byte, problem string) {
-	first := c.style.witness.Load()
+	first := c.witness
 	if first == nil {
 		c.blame(row, text, problem, nameAsNull)
 		return

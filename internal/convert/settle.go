@@ -2,7 +2,6 @@ package convert
 
 import (
 	"bytes"
-	"sync/atomic"
 
 	"github.com/groupby-dev/groupby/internal/reader/scan"
 	"github.com/groupby-dev/groupby/internal/vector"
@@ -25,10 +24,8 @@ type Style struct {
 	markGiven bool
 	number    numberStyle
 	order     dateOrder
-	scale     int // the most decimals at the top
-
-	witness atomic.Pointer[witness] // for AsOrdered
-	shown   bool                    // the top had a witness
+	scale     int      // the most decimals at the top
+	witness   *witness // under AsOrdered, if the top has one
 }
 
 // Settle works out a column's style from its text at the top of a file. With
@@ -60,12 +57,10 @@ func Settle(column string, form vector.Form, top *vector.Vector, semicolons bool
 	case vector.AsTime:
 		content = allDates
 	case vector.AsOrdered:
-		first := firstWitness(top)
-		if first == nil {
+		if s.witness = firstWitness(top); s.witness == nil {
 			return s, nil
 		}
-		s.witness.Store(first)
-		s.shown, content = true, first.content
+		content = s.witness.content
 	}
 	switch content {
 	case allNumbers:

@@ -137,4 +137,3 @@ func divideFloats(operator byte, x, y float64) float64 {
 	}
 	return x / y
 }
-
