@@ -58,7 +58,7 @@ func (c cell) readAs(t vector.Type) cell {
 	return c
 }
 
-func (c cell) key() string { return fmt.Sprint(uint8(c.Type), c.missing, c.number, c.text) }
+func (c cell) key() string { return fmt.Sprint(uint8(c.Type), c.missing, c.number, string(c.text)) }
 
 // constant is a literal as a column.
 type constant struct {
