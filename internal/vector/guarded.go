@@ -14,5 +14,6 @@ func (f Form) Guarded() Form {
 	return f
 }
 
-// Strict undoes Guarded.
+// Strict undoes Guarded. Code that asks whether a requested column is AsNumber
+// or AsTime must ask it of this.
 func (f Form) Strict() Form { return f &^ guarded }
