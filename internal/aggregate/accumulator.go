@@ -31,8 +31,8 @@ type accumulator interface {
 // negater is an accumulator whose state has an opposite, which cancels it in a merge.
 type negater interface{ negate() }
 
-// errState is a state that no accumulator would have exported.
-var errState = errors.New("malformed aggregate state")
+// ErrState is a state that no accumulator would have exported.
+var ErrState = errors.New("malformed aggregate state")
 
 // resized returns s with length n, filling what is new.
 func resized[T any](s []T, n int, fill T) []T {
@@ -61,11 +61,11 @@ func exportBytes(ids []uint32, state *vector.Vector, encode func(dst []byte, id 
 // whether it was well formed.
 func mergeBytes(ids []uint32, state *vector.Vector, decode func(encoded []byte, id uint32) bool) error {
 	if state.Layout != vector.Views {
-		return errState
+		return ErrState
 	}
 	for i, id := range ids {
 		if encoded := state.Bytes(i); len(encoded) > 0 && !decode(encoded, id) {
-			return errState
+			return ErrState
 		}
 	}
 	return nil

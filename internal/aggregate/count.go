@@ -89,7 +89,7 @@ func (c *counter) export(ids []uint32, state *vector.Vector) {
 
 func (c *counter) merge(ids []uint32, state *vector.Vector) error {
 	if state.Layout != vector.Ints {
-		return errState
+		return ErrState
 	}
 	counts := c.counts
 	for i, n := range state.Ints[:len(ids)] {

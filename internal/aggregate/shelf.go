@@ -83,7 +83,7 @@ func (g *shelvedGroup) each(rest *vector.Vector, visit func(n exact.Number, key 
 	var values vector.Vector
 	return g.shelf.Each(func(block []byte) error {
 		if !decodeValues(block, &values) {
-			return errState
+			return ErrState
 		}
 		visitAll(&values)
 		return nil

@@ -90,15 +90,24 @@ func (g *Grouping) Add(worker int, rows *Rows) error {
 
 // AddBatch takes rows or state for one section. State must come with Assume.
 func (g *Grouping) AddBatch(worker, section int, batch *strategy.Batch) error {
-	if w := g.workers[worker]; w.total != nil && section == 0 {
-		if len(w.zeros) < batch.Rows {
-			w.zeros = make([]uint32, batch.Rows)
-		}
-		if err := w.total.Fold(batch.Feed, w.zeros[:batch.Rows], batch.Columns); err != nil {
+	if section == 0 {
+		if err := g.AddToTotal(worker, batch); err != nil {
 			return err
 		}
 	}
 	return g.sections[section].Add(worker, batch)
+}
+
+// AddToTotal counts a batch of section 0 in the total that a share divides by.
+func (g *Grouping) AddToTotal(worker int, batch *strategy.Batch) error {
+	w := g.workers[worker]
+	if w.total == nil {
+		return nil
+	}
+	if len(w.zeros) < batch.Rows {
+		w.zeros = make([]uint32, batch.Rows)
+	}
+	return w.total.Fold(batch.Feed, w.zeros[:batch.Rows], batch.Columns)
 }
 
 // Observed returns what each evaluated column has held.
