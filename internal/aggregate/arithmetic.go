@@ -35,18 +35,13 @@ func (a *arithmetic) total(z *scaled, s *lanes, id uint32) *scaled {
 	return z
 }
 
-// magnitude copies words to the front of dst without their sign, and reports it.
-func magnitude(dst, words []uint64) (negative bool) {
-	copy(dst, words)
-	if negative = int64(words[len(words)-1]) < 0; negative {
-		negateWords(dst[:len(words)])
-	}
-	return negative
-}
-
 func setWords(z *big.Int, words []uint64) {
 	var unsigned [maxWidth]uint64
-	negative := magnitude(unsigned[:], words)
+	copy(unsigned[:], words)
+	negative := int64(words[len(words)-1]) < 0
+	if negative {
+		negateWords(unsigned[:len(words)])
+	}
 	digits := z.Bits()[:0]
 	for _, word := range unsigned[:len(words)] {
 		digits = append(digits, big.Word(word))
@@ -135,9 +130,12 @@ func (s *lanes) infinity(id uint32) (float64, bool) {
 // only returns the lane that holds a group's whole sum, if just one does and
 // it has no infinities.
 func (s *lanes) only(id uint32) *lane {
-	var found *lane
+	found := s.sole()
+	if found != nil {
+		return found
+	}
 	for _, l := range s.all {
-		if l.unit == floatTally || len(s.all) > 1 && isZero(l.of(id)) {
+		if l.unit == floatTally || isZero(l.of(id)) {
 			continue
 		}
 		if found != nil || l.width == 1 {
@@ -146,6 +144,18 @@ func (s *lanes) only(id uint32) *lane {
 		found = l
 	}
 	return found
+}
+
+// sole returns the lane that holds every group's whole sum, if there is one
+// and no group has an infinity.
+func (s *lanes) sole() *lane {
+	switch {
+	case len(s.all) == 1 && s.all[0].width > 1:
+		return s.all[0]
+	case len(s.all) == 2 && s.all[0].unit == floatTally && s.all[1].width > 1:
+		return s.all[1]
+	}
+	return nil
 }
 
 // over returns the float64 nearest to a group's sum divided by n.
@@ -160,9 +170,8 @@ func (a *arithmetic) over(s *lanes, id uint32, n int64) float64 {
 			return f
 		}
 	case l.width == 3 && l.tens == 0:
-		var unsigned [3]uint64
-		negative := magnitude(unsigned[:], l.of(id))
-		return exact.Nearest(unsigned, negative, uint64(n), int(l.twos))
+		words := l.of(id)
+		return exact.Nearest(words[0], words[1], int64(words[2]), uint64(n), int(l.twos))
 	}
 	return a.ratio(a.total(&a.left, s, id), a.count.setInt(n))
 }

@@ -1,12 +1,10 @@
 package aggregate
 
 import (
-	"encoding/binary"
 	"math"
 	"math/bits"
 
 	"github.com/groupby-dev/groupby/internal/exact"
-	"github.com/groupby-dev/groupby/internal/vector"
 )
 
 // unit is what one step of a lane is worth: 2^twos / 10^tens.
@@ -127,50 +125,6 @@ func isZero(words []uint64) bool {
 		all |= word
 	}
 	return all == 0
-}
-
-// export writes, for each lane that is not zero, its unit and its words
-// without those that only repeat the sign.
-func (s *lanes) export(ids []uint32, state *vector.Vector) {
-	exportBytes(ids, state, func(dst []byte, id uint32) []byte {
-		for _, l := range s.all {
-			words := l.of(id)
-			if isZero(words) {
-				continue
-			}
-			n := len(words)
-			for n > 1 && int64(words[n-1]) == int64(words[n-2])>>63 {
-				n--
-			}
-			dst = binary.AppendVarint(append(dst, byte(l.width)<<4|byte(n), byte(l.tens)), int64(l.twos))
-			dst = binary.AppendVarint(append(dst, vector.Cast[byte](words[:n-1])...), int64(words[n-1]))
-		}
-		return dst
-	})
-}
-
-func (s *lanes) merge(ids []uint32, state *vector.Vector) error {
-	// maxLanes is above what any mix of scales and exponents needs in a product.
-	const maxLanes = 8192
-	return mergeBytes(ids, state, func(encoded []byte, id uint32) bool {
-		for len(encoded) > 0 {
-			var term [maxWidth]uint64
-			in := decoder{rest: encoded}
-			sizes, tens, twos := in.byte(), in.byte(), in.varint()
-			width, n := int(sizes>>4), int(sizes&15)
-			if n < 1 || n > width || width > maxWidth || tens > 2*exact.MaxDigits || twos != int64(int16(twos)) || len(s.all) > maxLanes {
-				return false
-			}
-			copy(vector.Cast[byte](term[:]), in.bytes(8*(n-1)))
-			term[n-1] = uint64(in.varint())
-			if in.failed {
-				return false
-			}
-			addWords(s.lane(unit{int16(tens), int16(twos), int16(width)}).of(id), term[:n])
-			encoded = in.rest
-		}
-		return true
-	})
 }
 
 // splitFloat returns a finite float as a signed mantissa, its window, and how

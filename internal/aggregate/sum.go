@@ -2,6 +2,7 @@ package aggregate
 
 import (
 	"math"
+	"slices"
 
 	"github.com/groupby-dev/groupby/internal/exact"
 	"github.com/groupby-dev/groupby/internal/vector"
@@ -105,7 +106,7 @@ func (s *summer) merge(ids []uint32, state *vector.Vector) error {
 
 func finalizeSum(f *finisher, out *vector.Vector) error {
 	s := f.states[1].(*summer)
-	if !s.narrow(f.ids, out) && !f.wideSums(s, out) {
+	if !s.narrow(f.ids, out) && !f.floatSums(s, out) && !f.wideSums(s, out) {
 		f.printedSums(s, out)
 	}
 	out.Type = arithmeticField(f.args).Type
@@ -115,6 +116,18 @@ func finalizeSum(f *finisher, out *vector.Vector) error {
 		}
 	}
 	return nil
+}
+
+// floatSums sets out to Floats and reports true, if the column is all floats.
+func (f *finisher) floatSums(s *summer, out *vector.Vector) bool {
+	if f.args[0].Types&^(1<<vector.Float32|1<<vector.Float64) != 0 || slices.ContainsFunc(s.all, func(l *lane) bool { return l.width > 1 && l.twos == 0 }) {
+		return false
+	}
+	out.Make(vector.Float64, vector.Floats, 0, len(f.ids))
+	for i, id := range f.ids {
+		out.Floats[i] = f.over(&s.lanes, id, 1)
+	}
+	return true
 }
 
 // wideSums sets out to Numbers and reports true, unless a sum is too long for one.

@@ -5,9 +5,9 @@ import "github.com/groupby-dev/groupby/internal/vector"
 // Ways is how many destinations a Scatterer has.
 const Ways = 256
 
-// maxStaged gives each destination blocks of some hundred rows, which is
-// enough to hide the cost of a block. More would leave the processor's cache.
-const maxStaged = 1 << 16
+// maxStaged, in bytes, gives each destination blocks of about a hundred rows,
+// which nearly hides the cost of a block. More would leave the processor's cache.
+const maxStaged = 1 << 20
 
 // A Scatterer gathers one worker's rows, each bound for one of 256
 // destinations, and sends them on as a block for each.
@@ -36,7 +36,7 @@ func (s *Scatterer) Add(tag int, columns []*vector.Vector, routes []uint8) error
 	for _, column := range s.columns {
 		size += column.Size()
 	}
-	if s.routes = append(s.routes, routes...); len(s.routes) >= maxStaged || size >= s.Limit {
+	if s.routes = append(s.routes, routes...); size >= min(maxStaged, s.Limit) {
 		return s.Flush()
 	}
 	return nil

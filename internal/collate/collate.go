@@ -11,6 +11,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/groupby-dev/groupby/internal/exact"
 	"github.com/groupby-dev/groupby/internal/vector"
 )
 
@@ -32,6 +33,9 @@ const (
 	zeroTag       = 0x40
 	manyDigitsTag = 0x7f
 	textTag       = 0x80
+	// digitsEnd is just below the digits, so that radix passes see a narrow range.
+	digitsEnd = '0' - 1
+	ones      = 0x0101010101010101
 )
 
 // appendKey encodes one value of a flat column; printed is scratch space.
@@ -47,6 +51,8 @@ func (t *Term) appendKey(dst []byte, v *vector.Vector, row int, printed *[]byte)
 	}
 	start := len(dst)
 	switch {
+	case v.Layout == vector.Views && t.Type <= vector.Decimal && isShortWhole(v.Views[row]):
+		dst = t.appendShortWhole(dst, v.Views[row])
 	case v.Layout == vector.Views:
 		dst = t.appendPrinted(dst, v.Bytes(row))
 	case t.Type.IsFloat():
@@ -80,6 +86,25 @@ func (t *Term) appendPrinted(dst, text []byte) []byte {
 	return appendText(dst, text)
 }
 
+// isShortWhole reports whether a text is up to eight digits, the first not 0.
+func isShortWhole(view vector.View) bool {
+	word, _ := view.Words()
+	digits := (word ^ exact.ASCIIZeros) << (uint(64-8*view.Len()) & 63)
+	return uint(view.Len()-1) < 8 && byte(word) != '0' && (digits+0x7676767676767676|digits)&0x8080808080808080 == 0
+}
+
+// appendShortWhole is appendPrinted, a word at a time, for the commonest numbers.
+func (t *Term) appendShortWhole(dst []byte, view vector.View) []byte {
+	word, _ := view.Words()
+	n := view.Len()
+	dst = binary.LittleEndian.AppendUint64(append(dst, byte(zeroTag+n)), word)
+	if dst = append(dst[:len(dst)-8+n], digitsEnd); t.ByValue {
+		return dst
+	}
+	dst = binary.LittleEndian.AppendUint64(dst, word+ones)
+	return append(dst[:len(dst)-8+n], 0)
+}
+
 func invert(key []byte) {
 	for i := range key {
 		key[i] = ^key[i]
@@ -89,7 +114,7 @@ func invert(key []byte) {
 // appendText adds one to each byte, which UTF-8 has room for, to free 0 for the end.
 func appendText(dst, text []byte) []byte {
 	for ; len(text) >= 8; text = text[8:] {
-		dst = binary.LittleEndian.AppendUint64(dst, binary.LittleEndian.Uint64(text)+0x0101010101010101)
+		dst = binary.LittleEndian.AppendUint64(dst, binary.LittleEndian.Uint64(text)+ones)
 	}
 	for _, c := range text {
 		dst = append(dst, c+1)
@@ -138,8 +163,7 @@ func appendDecimal(dst, text []byte) ([]byte, bool) {
 	if dst = append(dst, whole...); len(fraction) > 0 {
 		dst = append(dst, fraction...)
 	}
-	// Just below the digits, so that radix passes see a narrow range.
-	dst = append(dst, '0'-1)
+	dst = append(dst, digitsEnd)
 	if negative && len(whole)+len(fraction) > 0 {
 		invert(dst[start:])
 		dst[start] &^= textTag

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -35,17 +36,17 @@ func TestQuotientsRoundOnce(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	var divider Divider
 	for range 20000 {
-		num, den := randomBig(r, 192), max(r.Uint64()>>r.IntN(64), 1)
+		num, den := randomBig(r, 191), max(r.Uint64()>>r.IntN(64), 1)
 		exp := r.IntN(2400) - 1300
 		exactly := new(big.Rat).SetFrac(
 			new(big.Int).Lsh(num, uint(max(exp, 0))),
 			new(big.Int).Lsh(new(big.Int).SetUint64(den), uint(max(-exp, 0))))
 		var words [3]uint64
-		for i, word := range num.Bits() {
+		for i, word := range new(big.Int).Mod(num, new(big.Int).Lsh(big.NewInt(1), 192)).Bits() {
 			words[i] = uint64(word)
 		}
 		want := nearest(exactly)
-		if got := Nearest(words, num.Sign() < 0, den, exp); got != want {
+		if got := Nearest(words[0], words[1], int64(words[2]), den, exp); got != want {
 			t.Fatalf("Nearest(%v / %d * 2^%d) = %v, want %v", num, den, exp, got, want)
 		}
 		if got := divider.Nearest(num, new(big.Int).SetUint64(den), exp); got != want {
@@ -78,6 +79,16 @@ func TestArithmeticAgreesWithFractions(t *testing.T) {
 		want := strings.TrimSuffix(strings.TrimRight(a.Rat().FloatString(40), "0"), ".")
 		if got := string(a.Append([]byte("x"))); got != "x"+want {
 			t.Fatalf("printed %s, want x%s", got, want)
+		}
+	}
+}
+
+func TestShortDecimalsPrintAsStrconvDoes(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 3))
+	for range 50000 {
+		f := float64(int64(r.Uint64())>>r.IntN(64)) / float64(Pow10[r.IntN(7)])
+		if got, want := string(AppendFloat(nil, f, 64)), strconv.FormatFloat(f, 'f', -1, 64); got != want {
+			t.Fatalf("printed %s, want %s", got, want)
 		}
 	}
 }

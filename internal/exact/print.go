@@ -46,13 +46,17 @@ func AppendDecimal(dst []byte, coef int64, scale int) []byte {
 		return placePoint(appendUint(dst, magnitude), len(dst), scale)
 	}
 	unit := uint64(Pow10[scale])
-	dst = appendUint(dst, magnitude/unit)
-	if magnitude%unit == 0 {
+	return appendFraction(appendUint(dst, magnitude/unit), magnitude%unit*uint64(Pow10[8-scale]))
+}
+
+// appendFraction prints a point and eight decimals, less their trailing zeros.
+func appendFraction(dst []byte, decimals uint64) []byte {
+	if decimals == 0 {
 		return dst
 	}
-	fraction := Digits8(magnitude % unit * uint64(Pow10[8-scale]))
-	dst = binary.LittleEndian.AppendUint64(append(dst, '.'), fraction|ASCIIZeros)
-	return dst[:len(dst)-bits.LeadingZeros64(fraction)/8]
+	digits := Digits8(decimals)
+	dst = binary.LittleEndian.AppendUint64(append(dst, '.'), digits|ASCIIZeros)
+	return dst[:len(dst)-bits.LeadingZeros64(digits)/8]
 }
 
 // AppendBig prints coef / 10^scale with no trailing zeros.
@@ -123,9 +127,15 @@ func AppendFloat(dst []byte, f float64, bitSize int) []byte {
 	if bitSize == 32 {
 		low, high = float64(float32(low)), float64(float32(high))
 	}
-	switch size := math.Abs(f); {
-	case size < 1<<24 && f == math.Trunc(f):
-		return AppendDecimal(dst, int64(f), 0)
+	size := math.Abs(f)
+	// No two decimals of up to 15 digits share a float64, so one that reads back as f is its print.
+	millionths := int64(float64(min(size, 1e9)*1e6) + 0.5)
+	switch {
+	case bitSize == 64 && float64(millionths)/1e6 == size || size == 0:
+		if f < 0 {
+			dst = append(dst, '-')
+		}
+		return appendFraction(appendUint(dst, uint64(millionths/1e6)), uint64(millionths%1e6*100))
 	case size >= low && size < high:
 		return strconv.AppendFloat(dst, f, 'f', -1, bitSize)
 	case math.IsInf(f, 1):

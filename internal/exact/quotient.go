@@ -16,8 +16,7 @@ func (x Int128) Over(d uint64) float64 {
 	if x.IsInt64() && x.Lo+maxExactInt <= 2*maxExactInt && d <= maxExactInt {
 		return float64(int64(x.Lo)) / float64(int64(d))
 	}
-	magnitude := x.Abs()
-	return Nearest([3]uint64{magnitude.Lo, uint64(magnitude.Hi)}, x.Hi < 0, d, 0)
+	return Nearest(x.Lo, uint64(x.Hi), x.Hi>>63, d, 0)
 }
 
 // OverPow10 returns the float64 nearest to x / (d * 10^scale), and whether
@@ -33,10 +32,16 @@ func (x Int128) OverPow10(d uint64, scale int) (float64, bool) {
 	return x.Over(divisor), true
 }
 
-// Nearest returns the float64 nearest to ±magnitude / d * 2^exp. The magnitude
-// has its low word first.
-func Nearest(magnitude [3]uint64, negative bool, d uint64, exp int) float64 {
-	lo, mid, hi := magnitude[0], magnitude[1], magnitude[2]
+// Nearest returns the float64 nearest to x / d * 2^exp, where x is a two's
+// complement integer of three words.
+func Nearest(lo, mid uint64, top int64, d uint64, exp int) float64 {
+	hi, negative := uint64(top), top < 0
+	if negative {
+		var borrow uint64
+		lo, borrow = bits.Sub64(0, lo, 0)
+		mid, borrow = bits.Sub64(0, mid, borrow)
+		hi = -hi - borrow
+	}
 	if lo|mid|hi == 0 {
 		return 0
 	}
@@ -44,21 +49,30 @@ func Nearest(magnitude [3]uint64, negative bool, d uint64, exp int) float64 {
 		hi, mid, lo = mid, lo, 0
 		exp -= 64
 	}
-	up := uint(bits.LeadingZeros64(hi))
-	hi, mid, lo = hi<<up|mid>>(64-up), mid<<up|lo>>(64-up), lo<<up
-	down := uint(bits.LeadingZeros64(d))
+	up := uint(bits.LeadingZeros64(hi)) & 63
+	hi, mid, lo = hi<<up|mid>>1>>(^up&63), mid<<up|lo>>1>>(^up&63), lo<<up
+	if d == 1 {
+		return round(hi, mid|lo != 0, negative, exp+128-int(up))
+	}
+	down := uint(bits.LeadingZeros64(d)) & 63
 	// Halving the dividend keeps the quotient of two normalized numbers in one word.
 	quotient, rest := bits.Div64(hi>>1, hi<<63|mid>>1, d<<down)
 	return round(quotient, rest|mid&1|lo != 0, negative, exp+65-int(up)+int(down))
 }
 
-// round returns the float64 nearest to ±m * 2^exp, where m has over 54 bits
+// round returns the float64 nearest to ±m * 2^exp, where m has over 60 bits
 // and inexact says that something follows its last one.
 func round(m uint64, inexact, negative bool, exp int) float64 {
 	const minExp = -1074
-	drop := max(bits.Len64(m)-53, minExp-exp)
 	var f float64
-	if drop <= 64 {
+	if exp > minExp+64 && exp < 1023-64 {
+		// An odd last bit stands for all that is cut off; the conversion then rounds rightly.
+		half := m>>1 | m&1
+		if inexact {
+			half |= 1
+		}
+		f = float64(int64(half)) * math.Float64frombits(uint64(exp+1+1023)<<52)
+	} else if drop := max(bits.Len64(m)-53, minExp-exp); drop <= 64 {
 		kept, dropped := m>>drop, m<<(64-drop)
 		if dropped > 1<<63 || dropped == 1<<63 && (inexact || kept&1 == 1) {
 			kept++

@@ -28,7 +28,11 @@ type auto struct {
 const (
 	// tableGroups holds the keys of most queries, in about a core's share of the
 	// last-level cache.
-	tableGroups = 1 << 18
+	// It stops a batch or two short of where the index would double.
+	tableGroups = 1<<18 - 1<<13
+	// A table of trialGroups in which under one row in trialRepeats has repeated a
+	// key is a sample of over half a million keys, and is not worth filling.
+	trialGroups, trialRepeats = 1 << 15, 32
 	// tableBytes bounds a table of large states in the same way.
 	tableBytes = 48 << 20
 	// minReduction is the rows for each group at which a table pays for its flush.
@@ -58,8 +62,7 @@ func NewAuto(config *Config) Strategy {
 func (a *auto) Add(worker int, batch *Batch) error {
 	w := a.workers[worker]
 	if w == nil {
-		w = &autoWorker{table: NewTable(a.config, new(index.Hash))}
-		w.table.direct = new(index.Direct)
+		w = &autoWorker{table: NewTable(a.config, new(index.Hash)).withShortcuts()}
 		a.workers[worker] = w
 	}
 	if w.bypass > 0 {
@@ -71,7 +74,8 @@ func (a *auto) Add(worker int, batch *Batch) error {
 	}
 	w.rows += batch.Rows
 	groups := w.table.Len()
-	if groups < cmp.Or(a.config.TableGroups, tableGroups) && w.table.Size() < min(tableBytes, a.config.WorkerBytes/4) {
+	hopeless := groups >= trialGroups && (w.rows-groups)*trialRepeats < w.rows
+	if !hopeless && groups < cmp.Or(a.config.TableGroups, tableGroups) && w.table.Size() < min(tableBytes, a.config.WorkerBytes/4) {
 		return nil
 	}
 	if w.rows >= minReduction*groups {

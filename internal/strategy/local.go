@@ -36,7 +36,7 @@ func tableOver[I any, P interface {
 // lookupTable takes whole numbers and dictionary codes as they come, unprinted.
 func lookupTable(b *budget) *Table {
 	table := b.newTable(new(index.Lookup))
-	table.direct = new(index.Direct)
+	table.withShortcuts()
 	return table
 }
 

@@ -13,15 +13,12 @@ type Table struct {
 	Set    *aggregate.Set
 	config *Config
 	index  index.Index
-	// direct, if not nil, stands in front of the index.
-	direct *index.Direct
+	// shortcuts, if any, stand in front of the index.
+	shortcuts []shortcut
 	// account, if not nil, is charged for the table's memory.
 	account *account
 
 	ids      []uint32
-	unknown  Batch
-	columns  []*vector.Vector
-	numbers  []uint32
 	exported Selection
 	span     []uint32
 }
@@ -44,15 +41,15 @@ func (t *Table) Size() int { return t.index.Size() + t.Set.Size() }
 func (t *Table) Reset() {
 	t.index.Reset()
 	t.Set.Resize(0)
-	if t.direct != nil {
-		t.direct.Reset()
+	for i := range t.shortcuts {
+		t.shortcuts[i].direct.Reset()
 	}
 }
 
 // Fold adds a batch of rows or of state.
 func (t *Table) Fold(batch *Batch) error {
 	t.ids = vector.Sized(t.ids[:0], batch.Rows)
-	if err := t.assign(batch); err != nil {
+	if err := t.assign(batch, t.shortcuts, t.ids); err != nil {
 		return err
 	}
 	t.Set.Resize(t.Len())
@@ -62,27 +59,49 @@ func (t *Table) Fold(batch *Batch) error {
 	return t.account.hold(t.Size())
 }
 
-func (t *Table) assign(batch *Batch) error {
-	if t.direct != nil && batch.Keys == nil {
-		if unknown, ok := t.direct.Find(batch.KeyColumns, t.ids); ok {
-			return t.learn(batch, unknown)
-		}
-	}
-	return t.index.Assign(batch.Encode(t.config), t.ids)
+// shortcut is a direct table, and the rows that it has to ask about.
+type shortcut struct {
+	direct      index.Direct
+	unknown     Batch
+	taken, flat []*vector.Vector
+	columns     []*vector.Vector
+	numbers     []uint32
 }
 
-// learn asks the index for the rows that the direct table did not know.
-func (t *Table) learn(batch *Batch, rows []uint32) error {
+// withShortcuts puts two direct tables in front of the index: one for keys as
+// they come, which forgets with each new dictionary, and behind it one for the
+// dictionaries' values, which outlasts them where those are small numbers.
+func (t *Table) withShortcuts() *Table {
+	t.shortcuts = make([]shortcut, 2)
+	return t
+}
+
+func (t *Table) assign(batch *Batch, shortcuts []shortcut, ids []uint32) error {
+	if len(shortcuts) == 0 || batch.Keys != nil {
+		return t.index.Assign(batch.Encode(t.config), ids)
+	}
+	s := &shortcuts[0]
+	rows, ok := s.direct.Find(batch.KeyColumns, ids)
+	if !ok {
+		return t.assign(batch, nil, ids)
+	}
 	if len(rows) == 0 {
 		return nil
 	}
-	t.columns = vector.TakeAll(t.columns, batch.KeyColumns, rows)
-	t.unknown.SetRows(len(rows), t.columns, aggregate.Nothing, nil)
-	t.numbers = vector.Sized(t.numbers[:0], len(rows))
-	if err := t.index.Assign(t.unknown.Encode(t.config), t.numbers); err != nil {
+	s.taken, s.flat, s.columns = vector.TakeAll(s.taken, batch.KeyColumns, rows), vector.Resized(s.flat, len(batch.KeyColumns)), s.columns[:0]
+	behind := shortcuts[:0]
+	for i, column := range s.taken {
+		if column.Layout == vector.Codes {
+			behind = shortcuts[1:]
+		}
+		s.columns = append(s.columns, column.Flat(s.flat[i]))
+	}
+	s.unknown.SetRows(len(rows), s.columns, aggregate.Nothing, nil)
+	s.numbers = vector.Sized(s.numbers[:0], len(rows))
+	if err := t.assign(&s.unknown, behind, s.numbers); err != nil {
 		return err
 	}
-	t.direct.Learn(t.numbers, t.ids)
+	s.direct.Learn(s.numbers, ids)
 	return nil
 }
 

@@ -25,8 +25,6 @@ const (
 	maxCells = 1 << 20
 	// freeCells can be cleared for any batch, and cellsPerRow for each row of credit.
 	freeCells, cellsPerRow = 1 << 14, 64
-	// pending marks a cell whose first row is among the unknown ones.
-	pending = math.MaxUint32
 )
 
 // axis places one key column along the array: a dictionary, or the integers from
@@ -39,38 +37,33 @@ type axis struct {
 	size  int
 }
 
-// Find sets the ids of the rows whose keys it knows, and returns the first row
-// of each key that it does not. The caller then passes their numbers to Learn.
-// It reports false, and does nothing, if the columns do not suit it.
+// Find sets the ids of the rows whose keys it knows, and returns the other rows,
+// whose numbers the caller then passes to Learn. It reports false, and does
+// nothing, if the columns do not suit it.
 func (d *Direct) Find(columns []*vector.Vector, ids []uint32) (unknown []uint32, ok bool) {
 	d.credit += len(ids)
 	if !d.fit(columns) {
 		return nil, false
 	}
-	cells := d.locate(columns, len(ids))
-	d.unknown = d.unknown[:0]
-	if lookUp(d.ids, cells, ids) {
+	d.last = d.locate(columns, len(ids))
+	if lookUp(d.ids, d.last, ids) {
 		return nil, true
 	}
-	for row, id := range ids {
-		if id == pending && d.ids[cells[row]] == 0 {
-			d.ids[cells[row]] = pending
-			d.unknown = append(d.unknown, uint32(row))
-		}
-	}
-	d.last = cells
+	d.unknown = vector.Sized(d.unknown[:0], len(ids))
+	d.unknown = d.unknown[:listUnknown(ids, d.unknown)]
 	return d.unknown, true
 }
 
 // Learn takes the numbers of the keys that Find did not know, and completes ids.
 func (d *Direct) Learn(numbers, ids []uint32) {
 	for i, row := range d.unknown {
-		d.ids[d.last[row]] = numbers[i] + 1
+		ids[row], d.ids[d.last[row]] = numbers[i], numbers[i]+1
 	}
-	lookUp(d.ids, d.last, ids)
 }
 
-// lookUp reports whether every cell was known.
+// lookUp reports whether every cell was known; the id of one that is not has its top bit set.
+//
+//go:noinline
 func lookUp(known, cells, ids []uint32) bool {
 	var all uint32
 	ids = ids[:len(cells)]
@@ -80,6 +73,14 @@ func lookUp(known, cells, ids []uint32) bool {
 		all |= id
 	}
 	return all < 1<<31
+}
+
+func listUnknown(ids, rows []uint32) (n int) {
+	for row, id := range ids {
+		rows[n] = uint32(row)
+		n += int(id >> 31)
+	}
+	return n
 }
 
 func (d *Direct) locate(columns []*vector.Vector, rows int) []uint32 {

@@ -52,7 +52,7 @@ func capacity(slots int) int {
 	switch {
 	case slots <= 1<<13:
 		return slots / 16
-	case slots <= 1<<16:
+	case slots <= 1<<14:
 		return slots / 4
 	}
 	return slots / 2
