@@ -66,6 +66,8 @@ func newRoot() *cobra.Command {
 	root.PersistentFlags().BoolP("quiet", "q", false, "no notes and no progress")
 	root.AddCommand(
 		newRunCommand(),
+		newStrategiesCommand(),
+		newCompareCommand(),
 		newManCommand(),
 	)
 	return root

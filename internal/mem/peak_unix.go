@@ -24,6 +24,19 @@ func Peak() int64 {
 	if syscall.Getrusage(syscall.RUSAGE_SELF, &usage) != nil {
 		return 0
 	}
+	return peakOf(&usage)
+}
+
+// ChildPeak is Peak for a child that has ended. On Linux it is no less than what
+// the parent had resident when it started the child, so the parent must be small.
+func ChildPeak(child *os.ProcessState) int64 {
+	if usage, ok := child.SysUsage().(*syscall.Rusage); ok {
+		return peakOf(usage)
+	}
+	return 0
+}
+
+func peakOf(usage *syscall.Rusage) int64 {
 	if runtime.GOOS == "darwin" {
 		return usage.Maxrss
 	}

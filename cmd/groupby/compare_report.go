@@ -1,0 +1,73 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/zeebo/xxh3"
+
+	"github.com/groupby-dev/groupby/internal/terminal"
+)
+
+// reportTrials lays out the trials that gave an answer, fastest first, and then
+// the others. The error names those that crashed or whose answer is not want.
+func reportTrials(trials []trial, want xxh3.Uint128, palette terminal.Palette) (string, error) {
+	answered := slices.DeleteFunc(slices.Clone(trials), func(t trial) bool { return t.exit != 0 })
+	slices.SortStableFunc(answered, func(a, b trial) int { return cmp.Compare(a.elapsed, b.elapsed) })
+	report := trialTable(answered, want, palette)
+	var wrong []string
+	for _, t := range trials {
+		// The untimed run has shown that the data is good, so such an exit is the strategy's own.
+		refused := t.exit == exitBadData
+		if !refused && (t.exit != 0 || t.answer != want) {
+			wrong = append(wrong, t.strategy)
+		}
+		if t.exit == 0 {
+			continue
+		}
+		outcome, _, _ := strings.Cut(t.message, "\n")
+		if refused {
+			outcome = "refused: " + outcome
+		} else {
+			outcome = "FAILED: " + outcome
+		}
+		report += labelled(terminal.AlignLeft(t.strategy, strategyNameWidth), strategyNameWidth, terminal.Escape(outcome))
+	}
+	if wrong != nil {
+		return report, fmt.Errorf("no answer, or not auto's, from %s; unless the input changed meanwhile, that is a bug in groupby",
+			strings.Join(wrong, ", "))
+	}
+	return report + fmt.Sprintf("\nAll %d answers are identical.\n", len(answered)), nil
+}
+
+func trialTable(trials []trial, want xxh3.Uint128, palette terminal.Palette) string {
+	const figureWidth, barWidth = 9, 15
+	var slowest time.Duration
+	var largest int64
+	for _, t := range trials {
+		slowest, largest = max(slowest, t.elapsed), max(largest, t.peak)
+	}
+	measure := func(figure string, fraction float64) string {
+		bar := terminal.AlignLeft(terminal.Bar(fraction, barWidth), barWidth)
+		return terminal.AlignRight(figure, figureWidth) + " " + palette.Paint(terminal.Cyan, bar) + " "
+	}
+	heading := fmt.Sprintf("%-*s%*s%*s%*sanswer", strategyNameWidth, "strategy", figureWidth, "time", barWidth+2+figureWidth, "peak memory", barWidth+2, "")
+	table := palette.Paint(terminal.Bold, heading) + "\n"
+	for _, t := range trials {
+		peak, answer := "unknown", palette.Paint(terminal.Green, "same")
+		if t.peak > 0 {
+			peak = humanize.IBytes(uint64(t.peak))
+		}
+		if t.answer != want {
+			answer = palette.Paint(terminal.Red, "DIFFERENT")
+		}
+		table += terminal.AlignLeft(t.strategy, strategyNameWidth) +
+			measure(fmt.Sprintf("%.3f s", t.elapsed.Seconds()), float64(t.elapsed)/float64(slowest)) +
+			measure(peak, float64(t.peak)/float64(max(largest, 1))) + answer + "\n"
+	}
+	return table
+}
