@@ -157,7 +157,7 @@ func (w *workload) collect(got map[string]string, table *Table) error {
 	return nil
 }
 
-func testConfig(t *testing.T, workers, poolBytes int) *Config {
+func testConfig(t testing.TB, workers, poolBytes int) *Config {
 	pool := spill.NewPool(poolBytes, t.TempDir())
 	t.Cleanup(pool.Close)
 	return &Config{Plan: testedPlan(), Workers: workers, Pool: pool, WorkerBytes: 32 << 20, TotalBytes: 1 << 30}
