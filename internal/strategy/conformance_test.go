@@ -63,6 +63,9 @@ func newWorkload(name string, integer bool, batches int, keyOf func(*rand.Rand) 
 		if random.IntN(4) == 0 {
 			b.values.Widen()
 		}
+		if random.IntN(3) == 0 {
+			b.keys = encoded(b.keys)
+		}
 		observed.Observe(&b.values)
 	}
 	query := oracle.Query{Keys: []string{"k"}}
@@ -73,6 +76,13 @@ func newWorkload(name string, integer bool, batches int, keyOf func(*rand.Rand) 
 		w.want[row[0]] = strings.Join(row[1:], ",")
 	}
 	return w
+}
+
+// encoded returns a column as codes of a dictionary, which also has an entry that no row uses.
+func encoded(column vector.Vector) vector.Vector {
+	codes := vector.Span(nil, 0, column.Len())
+	column.AppendBytes([]byte("unused"))
+	return vector.Vector{Layout: vector.Codes, Codes: codes, Dict: &column}
 }
 
 // appendRow returns the row as the oracle reads it.
@@ -95,6 +105,9 @@ func (b *sampleBatch) addTo(s Strategy, config *Config, worker int) error {
 	batch.SetRows(b.keys.Len(), []*vector.Vector{&b.keys}, aggregate.Rows, []*vector.Vector{&b.values})
 	if !b.asState {
 		return s.Add(worker, &batch)
+	}
+	if err := s.Add(worker, &Batch{Rows: batch.Rows, KeyColumns: batch.KeyColumns, Feed: aggregate.Nothing}); err != nil {
+		return err
 	}
 	table := NewTable(config, new(index.Hash))
 	return errors.Join(table.Fold(&batch), table.Export(func(state *Batch) error { return s.Add(worker, state) }))
