@@ -24,7 +24,7 @@ type accumulator interface {
 	// merge folds row i of exported state into group ids[i]. The state may come
 	// from a file, so one that is malformed is an error, never a panic.
 	merge(ids []uint32, state *vector.Vector) error
-	// size returns about how many bytes are in use.
+	// size returns about how many bytes are in use, apart from cells.
 	size() int
 }
 

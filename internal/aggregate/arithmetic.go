@@ -109,7 +109,7 @@ func (a *arithmetic) spread(z *scaled, n int64, x, y, xy *lanes, id uint32) *sca
 // tally returns how many terms of a kind a group has.
 func (s *lanes) tally(kind unit, id uint32) int64 {
 	if l := s.find(kind); l != nil {
-		return int64(l.words[id])
+		return int64(l.of(id)[0])
 	}
 	return 0
 }

@@ -32,15 +32,15 @@ const unset = math.MaxInt64
 // extremeLane serves Ints of one scale, or Floats, as integers in which the
 // value looked for is the least.
 type extremeLane struct {
-	scale int
-	least []int64
+	scale  int
+	offset int
 }
 
 // extremes keeps each group's minimum or maximum: in lanes, which need no
 // branch, and as values for what those cannot hold.
 type extremes struct {
 	toward direction
-	groups int
+	cells  *cells
 	lanes  []extremeLane
 	values []value // empty until needed
 	texts  texts
@@ -50,12 +50,9 @@ type extremes struct {
 }
 
 func (e *extremes) resize(groups int) {
-	if e.groups = groups; groups == 0 {
+	if groups == 0 {
 		e.texts.clear()
 		e.lanes, e.numeric = e.lanes[:0], false
-	}
-	for i := range e.lanes {
-		e.lanes[i].least = resized(e.lanes[i].least, groups, unset)
 	}
 	if len(e.values) > 0 {
 		e.values = resized(e.values, groups, absent)
@@ -63,19 +60,25 @@ func (e *extremes) resize(groups int) {
 }
 
 func (e *extremes) size() int {
-	return 8*e.groups*len(e.lanes) + 24*len(e.values) + len(e.texts.kept.Data)
+	return 24*len(e.values) + len(e.texts.kept.Data)
 }
 
-func (e *extremes) lane(scale int) []int64 {
+func (e *extremes) attach(c *cells) { e.cells = c }
+
+// lane returns the place in the cells of the lane for a scale.
+func (e *extremes) lane(scale int) (offset int) {
 	for _, l := range e.lanes {
 		if l.scale == scale {
-			return l.least
+			return l.offset
 		}
 	}
-	e.lanes = vector.Sized(e.lanes, len(e.lanes)+1)
-	l := &e.lanes[len(e.lanes)-1]
-	l.scale, l.least = scale, resized(l.least[:0], e.groups, unset)
-	return l.least
+	offset = e.cells.add(1, unset)
+	e.lanes = append(e.lanes, extremeLane{scale, offset})
+	return offset
+}
+
+func (e *extremes) least(l *extremeLane, id uint32) int64 {
+	return int64(e.cells.words[int(id)*e.cells.stride()+l.offset])
 }
 
 // flip is all ones for a maximum: the complement reverses the order of integers.
@@ -108,11 +111,12 @@ func (e *extremes) updateLane(ids []uint32, v *vector.Vector) bool {
 		blank := unset ^ flip
 		v.EachMissing(func(row int) { values[row], lost = blank^blank>>63&negativeFlip, lost-1 })
 	}
-	return lost+lower(e.lane(scale), ids, values[:len(ids)], flip, negativeFlip) == 0
+	offset := e.lane(scale)
+	return lost+lower(e.cells.at(offset), e.cells.stride(), ids, values[:len(ids)], flip, negativeFlip) == 0
 }
 
 func (e *extremes) updateValues(ids []uint32, v *vector.Vector) {
-	e.values = resized(e.values, e.groups, absent)
+	e.values = resized(e.values, e.cells.groups, absent)
 	for row, id := range ids {
 		if v.IsMissing(row) {
 			continue
@@ -126,9 +130,9 @@ func (e *extremes) updateValues(ids []uint32, v *vector.Vector) {
 
 func (e *extremes) number(l *extremeLane, id uint32) exact.Number {
 	if l.scale == exact.FloatScale {
-		return exact.Float(math.Float64frombits(uint64(orderBits(l.least[id] ^ e.flip()))))
+		return exact.Float(math.Float64frombits(uint64(orderBits(e.least(l, id) ^ e.flip()))))
 	}
-	return exact.Decimal(l.least[id]^e.flip(), l.scale)
+	return exact.Decimal(e.least(l, id)^e.flip(), l.scale)
 }
 
 func (e *extremes) best(id uint32) datum {
@@ -137,7 +141,7 @@ func (e *extremes) best(id uint32) datum {
 		best = e.texts.datum(&e.values[id])
 	}
 	for i := range e.lanes {
-		if l := &e.lanes[i]; l.least[id] != unset {
+		if l := &e.lanes[i]; e.least(l, id) != unset {
 			if offered := (datum{number: e.number(l, id)}); e.toward.rank(&offered, &best) > 0 {
 				best = offered
 			}
@@ -178,12 +182,12 @@ func (e *extremes) laneResults(ids []uint32, out *vector.Vector) {
 	}
 	for i, id := range ids {
 		switch {
-		case l.least[id] == unset:
+		case e.least(l, id) == unset:
 			out.SetMissing(i)
 		case l.scale == exact.FloatScale:
 			out.Floats[i] = e.number(l, id).Float64()
 		default:
-			out.Ints[i] = l.least[id] ^ flip
+			out.Ints[i] = e.least(l, id) ^ flip
 		}
 	}
 }

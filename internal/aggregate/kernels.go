@@ -10,16 +10,27 @@ import (
 
 // The loops that every row passes through. Each has a twin in assembly, which
 // trusts its caller that the slices are as long as ids and the ids in range.
+// Group id has its words from id*stride on.
 
-func addIntsPortable(sums []exact.Int128, ids []uint32, values []int64) {
+func addIntsPortable(words []uint64, stride int, ids []uint32, values []int64) {
 	for i, id := range ids {
-		sums[id] = sums[id].Add(exact.Int128From(values[i]))
+		sum := words[int(id)*stride:][:2]
+		total := int128Of(sum).Add(exact.Int128From(values[i]))
+		sum[0], sum[1] = total.Lo, uint64(total.Hi)
 	}
 }
 
-func addProductsPortable(words []uint64, ids []uint32, xs, ys []int64) {
+func add192(words []uint64, term exact.Int128) {
+	sum := (*[3]uint64)(words)
+	var carry uint64
+	sum[0], carry = bits.Add64(sum[0], term.Lo, 0)
+	sum[1], carry = bits.Add64(sum[1], uint64(term.Hi), carry)
+	sum[2], _ = bits.Add64(sum[2], uint64(term.Hi>>63), carry)
+}
+
+func addProductsPortable(words []uint64, stride int, ids []uint32, xs, ys []int64) {
 	for i, id := range ids {
-		add192(words, id, multiply(xs[i], ys[i]))
+		add192(words[int(id)*stride:], multiply(xs[i], ys[i]))
 	}
 }
 
@@ -31,37 +42,38 @@ func inWindow(f float64, window int) (exact.Int128, bool) {
 }
 
 // addWindowPortable adds and tallies floats while they are inWindow, and returns how many.
-func addWindowPortable(words, tally []uint64, window int, ids []uint32, values []float64) int {
+func addWindowPortable(words, tally []uint64, stride, window int, ids []uint32, values []float64) int {
 	for i, id := range ids {
 		term, ok := inWindow(values[i], window)
 		if !ok {
 			return i
 		}
-		add192(words, id, term)
-		tally[id]++
+		add192(words[int(id)*stride:], term)
+		tally[int(id)*stride]++
 	}
 	return len(ids)
 }
 
 // addSquaresPortable adds the squares of floats while they are inWindow, and returns how many.
-func addSquaresPortable(words []uint64, window int, ids []uint32, values []float64) int {
+func addSquaresPortable(words []uint64, stride, window int, ids []uint32, values []float64) int {
 	for i, id := range ids {
 		term, ok := inWindow(math.Abs(values[i]), window)
 		if !ok {
 			return i
 		}
 		square := multiplyWide(term, term)
-		addWords(words[int(id)*maxWidth:][:maxWidth], square[:])
+		addWords(words[int(id)*stride:][:maxWidth], square[:])
 	}
 	return len(ids)
 }
 
 // lowerPortable keeps each group's least value, after flipping the bits of flip
 // and, in a negative value, those of negativeFlip. It returns how many were unset.
-func lowerPortable(least []int64, ids []uint32, values []int64, flip, negativeFlip int64) (unsets int) {
+func lowerPortable(words []uint64, stride int, ids []uint32, values []int64, flip, negativeFlip int64) (unsets int) {
 	for i, id := range ids {
 		value := values[i] ^ values[i]>>63&negativeFlip ^ flip
-		least[id] = min(least[id], value)
+		least := &words[int(id)*stride]
+		*least = uint64(min(int64(*least), value))
 		if value == unset {
 			unsets++
 		}

@@ -5,7 +5,6 @@ package aggregate
 import (
 	"golang.org/x/sys/cpu"
 
-	"github.com/groupby-dev/groupby/internal/exact"
 	"github.com/groupby-dev/groupby/internal/vector"
 )
 
@@ -24,13 +23,13 @@ func init() {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasBMI2 {
 		return
 	}
-	addWindow = func(words, tally []uint64, window int, ids []uint32, values []float64) int {
+	addWindow = func(words, tally []uint64, stride, window int, ids []uint32, values []float64) int {
 		first, count := windowExponents(window)
-		return addWindowBMI2(words, tally, ids, values, first, count, window*floatWindow-windowShift)
+		return addWindowBMI2(words, tally, ids, values, first, count, window*floatWindow-windowShift, stride)
 	}
-	addSquares = func(words []uint64, window int, ids []uint32, values []float64) int {
+	addSquares = func(words []uint64, stride, window int, ids []uint32, values []float64) int {
 		first, count := windowExponents(window)
-		return addSquaresBMI2(words, ids, values, first, count, window*floatWindow-windowShift)
+		return addSquaresBMI2(words, ids, values, first, count, window*floatWindow-windowShift, stride)
 	}
 	readPrints = func(floats []uint64, views []vector.View) {
 		n := len(views) &^ 3
@@ -47,19 +46,19 @@ func windowExponents(window int) (first, count int) {
 }
 
 //go:noescape
-func addIntsAsm(sums []exact.Int128, ids []uint32, values []int64)
+func addIntsAsm(words []uint64, stride int, ids []uint32, values []int64)
 
 //go:noescape
-func addProductsAsm(words []uint64, ids []uint32, xs, ys []int64)
+func addProductsAsm(words []uint64, stride int, ids []uint32, xs, ys []int64)
 
 //go:noescape
-func addWindowBMI2(words, tally []uint64, ids []uint32, values []float64, first, count, base int) int
+func addWindowBMI2(words, tally []uint64, ids []uint32, values []float64, first, count, base, stride int) int
 
 //go:noescape
-func addSquaresBMI2(words []uint64, ids []uint32, values []float64, first, count, base int) int
+func addSquaresBMI2(words []uint64, ids []uint32, values []float64, first, count, base, stride int) int
 
 //go:noescape
-func lowerAsm(least []int64, ids []uint32, values []int64, flip, negativeFlip int64) (unsets int)
+func lowerAsm(words []uint64, stride int, ids []uint32, values []int64, flip, negativeFlip int64) (unsets int)
 
 //go:noescape
 func readPrintsAVX2(floats []uint64, views []vector.View)

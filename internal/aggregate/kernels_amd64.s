@@ -4,12 +4,13 @@
 
 // Every loop here has the row in CX, the number of rows in BX, and ids in SI.
 
-// func addIntsAsm(sums []exact.Int128, ids []uint32, values []int64)
-TEXT ·addIntsAsm(SB), NOSPLIT, $0-72
-	MOVQ sums_base+0(FP), DI
-	MOVQ ids_base+24(FP), SI
-	MOVQ ids_len+32(FP), BX
-	MOVQ values_base+48(FP), R8
+// func addIntsAsm(words []uint64, stride int, ids []uint32, values []int64)
+TEXT ·addIntsAsm(SB), NOSPLIT, $0-80
+	MOVQ words_base+0(FP), DI
+	MOVQ stride+24(FP), R15
+	MOVQ ids_base+32(FP), SI
+	MOVQ ids_len+40(FP), BX
+	MOVQ values_base+56(FP), R8
 	XORL CX, CX
 	JMP  test
 	PCALIGN $32
@@ -17,9 +18,9 @@ TEXT ·addIntsAsm(SB), NOSPLIT, $0-72
 row:
 	MOVL (SI)(CX*4), R9
 	MOVQ (R8)(CX*8), AX
-	SHLQ $4, R9
+	IMULQ R15, R9
 	CQO
-	ADDQ AX, (DI)(R9*1)
+	ADDQ AX, (DI)(R9*8)
 	ADCQ $0, DX
 	JNE  carry
 
@@ -32,31 +33,32 @@ test:
 	RET
 
 carry:
-	ADDQ DX, 8(DI)(R9*1)
+	ADDQ DX, 8(DI)(R9*8)
 	JMP  next
 
-// ADD192 adds the signed DX:AX to the three words of group R9, at DI.
+// ADD192 adds the signed DX:AX to the three words from word R9 of DI on.
 #define ADD192 \
-	LEAQ (R9)(R9*2), R9; \
 	MOVQ DX, R10; \
 	SARQ $63, R10; \
 	ADDQ AX, (DI)(R9*8); \
 	ADCQ DX, 8(DI)(R9*8); \
 	ADCQ R10, 16(DI)(R9*8)
 
-// func addProductsAsm(words []uint64, ids []uint32, xs, ys []int64)
-TEXT ·addProductsAsm(SB), NOSPLIT, $0-96
+// func addProductsAsm(words []uint64, stride int, ids []uint32, xs, ys []int64)
+TEXT ·addProductsAsm(SB), NOSPLIT, $0-104
 	MOVQ words_base+0(FP), DI
-	MOVQ ids_base+24(FP), SI
-	MOVQ ids_len+32(FP), BX
-	MOVQ xs_base+48(FP), R8
-	MOVQ ys_base+72(FP), R11
+	MOVQ stride+24(FP), R15
+	MOVQ ids_base+32(FP), SI
+	MOVQ ids_len+40(FP), BX
+	MOVQ xs_base+56(FP), R8
+	MOVQ ys_base+80(FP), R11
 	XORL CX, CX
 	JMP  test
 	PCALIGN $32
 
 row:
 	MOVL  (SI)(CX*4), R9
+	IMULQ R15, R9
 	MOVQ  (R8)(CX*8), AX
 	IMULQ (R11)(CX*8)
 	ADD192
@@ -85,8 +87,8 @@ test:
 	TESTQ AX, AX; \
 	JNE   done
 
-// func addWindowBMI2(words, tally []uint64, ids []uint32, values []float64, first, count, base int) int
-TEXT ·addWindowBMI2(SB), NOSPLIT, $0-128
+// func addWindowBMI2(words, tally []uint64, ids []uint32, values []float64, first, count, base, stride int) int
+TEXT ·addWindowBMI2(SB), NOSPLIT, $0-136
 	MOVQ words_base+0(FP), DI
 	MOVQ tally_base+24(FP), R14
 	MOVQ ids_base+48(FP), SI
@@ -106,6 +108,7 @@ row:
 
 inside:
 	MOVL  (SI)(CX*4), R9
+	IMULQ stride+120(FP), R9
 	INCQ  (R14)(R9*8)
 	ADDQ  R15, R10
 	SARQ  $63, DX
@@ -124,11 +127,11 @@ test:
 	JLT  row
 
 done:
-	MOVQ CX, ret+120(FP)
+	MOVQ CX, ret+128(FP)
 	RET
 
-// func addSquaresBMI2(words []uint64, ids []uint32, values []float64, first, count, base int) int
-TEXT ·addSquaresBMI2(SB), NOSPLIT, $0-104
+// func addSquaresBMI2(words []uint64, ids []uint32, values []float64, first, count, base, stride int) int
+TEXT ·addSquaresBMI2(SB), NOSPLIT, $0-112
 	MOVQ words_base+0(FP), DI
 	MOVQ ids_base+24(FP), SI
 	MOVQ ids_len+32(FP), BX
@@ -153,7 +156,7 @@ inside:
 	SHRQ  $1, AX
 	SHRXQ R10, AX, R14
 	MOVL  (SI)(CX*4), R9
-	LEAQ  (R9)(R9*4), R9
+	IMULQ stride+96(FP), R9
 	LEAQ  (DI)(R9*8), R9
 	MULXQ DX, AX, R10
 	ADDQ  AX, (R9)
@@ -179,21 +182,22 @@ test:
 	JLT  row
 
 done:
-	MOVQ CX, ret+96(FP)
+	MOVQ CX, ret+104(FP)
 	RET
 
 carry:
 	INCQ 32(R9)
 	JMP  next
 
-// func lowerAsm(least []int64, ids []uint32, values []int64, flip, negativeFlip int64) (unsets int)
-TEXT ·lowerAsm(SB), NOSPLIT, $0-96
-	MOVQ least_base+0(FP), DI
-	MOVQ ids_base+24(FP), SI
-	MOVQ ids_len+32(FP), BX
-	MOVQ values_base+48(FP), R8
-	MOVQ flip+72(FP), R10
-	MOVQ negativeFlip+80(FP), R11
+// func lowerAsm(words []uint64, stride int, ids []uint32, values []int64, flip, negativeFlip int64) (unsets int)
+TEXT ·lowerAsm(SB), NOSPLIT, $0-104
+	MOVQ words_base+0(FP), DI
+	MOVQ stride+24(FP), R15
+	MOVQ ids_base+32(FP), SI
+	MOVQ ids_len+40(FP), BX
+	MOVQ values_base+56(FP), R8
+	MOVQ flip+80(FP), R10
+	MOVQ negativeFlip+88(FP), R11
 	MOVQ $-0x7fffffffffffffff, R12
 	XORL R13, R13
 	XORL CX, CX
@@ -202,6 +206,7 @@ TEXT ·lowerAsm(SB), NOSPLIT, $0-96
 
 row:
 	MOVL (SI)(CX*4), R9
+	IMULQ R15, R9
 	MOVQ (R8)(CX*8), AX
 	CQO
 	ANDQ R11, DX
@@ -219,7 +224,7 @@ next:
 test:
 	CMPQ CX, BX
 	JLT  row
-	MOVQ R13, unsets+88(FP)
+	MOVQ R13, unsets+96(FP)
 	RET
 
 lesser:

@@ -6,12 +6,11 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/groupby-dev/groupby/internal/exact"
 	"github.com/groupby-dev/groupby/internal/vector"
 )
 
 func TestKernelsAgreeWithTheirPortableTwins(t *testing.T) {
-	const groups = 3
+	const groups, stride = 3, maxWidth + 1
 	r := rand.New(rand.NewPCG(6, 6))
 	edges := []int64{0, -1, math.MaxInt64, math.MinInt64, 0x7ff << 52, 1, 1 << 52}
 	for range 3000 {
@@ -26,7 +25,7 @@ func TestKernelsAgreeWithTheirPortableTwins(t *testing.T) {
 				floats[i] = math.Float64frombits(uint64(ints[i]))
 			}
 		}
-		got := make([]uint64, groups*(maxWidth+1))
+		got := make([]uint64, groups*stride)
 		for i := range got {
 			got[i] = r.Uint64() | -uint64(r.IntN(2)) // all ones carry
 		}
@@ -36,15 +35,15 @@ func TestKernelsAgreeWithTheirPortableTwins(t *testing.T) {
 				t.Fatalf("%s differs (%d and %d) on %v, %v in window %d", kernel, a, b, ints, floats, window)
 			}
 		}
-		addInts(vector.Cast[exact.Int128](got), ids, ints)
-		addIntsPortable(vector.Cast[exact.Int128](want), ids, ints)
-		addProducts(got, ids, ints, vector.Cast[int64](floats))
-		addProductsPortable(want, ids, ints, vector.Cast[int64](floats))
+		addInts(got, stride, ids, ints)
+		addIntsPortable(want, stride, ids, ints)
+		addProducts(got, stride, ids, ints, vector.Cast[int64](floats))
+		addProductsPortable(want, stride, ids, ints, vector.Cast[int64](floats))
 		check("adding integers", 0, 0)
-		check("addWindow", addWindow(got, got[groups*maxWidth:], window, ids, floats), addWindowPortable(want, want[groups*maxWidth:], window, ids, floats))
-		check("addSquares", addSquares(got, window, ids, floats), addSquaresPortable(want, window, ids, floats))
+		check("addWindow", addWindow(got, got[maxWidth:], stride, window, ids, floats), addWindowPortable(want, want[maxWidth:], stride, window, ids, floats))
+		check("addSquares", addSquares(got, stride, window, ids, floats), addSquaresPortable(want, stride, window, ids, floats))
 		flip, negativeFlip := -int64(r.IntN(2)), int64(r.IntN(2))*math.MaxInt64
-		check("lower", lower(vector.Cast[int64](got), ids, ints, flip, negativeFlip), lowerPortable(vector.Cast[int64](want), ids, ints, flip, negativeFlip))
+		check("lower", lower(got, stride, ids, ints, flip, negativeFlip), lowerPortable(want, stride, ids, ints, flip, negativeFlip))
 	}
 }
 

@@ -39,30 +39,29 @@ const (
 // wide enough that 2^63 terms cannot overflow it.
 type lane struct {
 	unit
-	words []uint64
+	*cells
+	offset int
 }
 
-func (l *lane) of(id uint32) []uint64 { return l.words[int(id)*int(l.width):][:l.width] }
+func (l *lane) of(id uint32) []uint64 { return l.words[int(id)*l.stride()+l.offset:][:l.width] }
 
 // lanes is an exact sum for each group. Terms are added as integers, each into
 // the lane of its unit; lanes are made as units appear and are brought together
 // only in finalizing. Most columns have one.
 type lanes struct {
-	all    []*lane
-	spare  []*lane
-	groups int
+	all   []*lane
+	cells *cells
 }
 
+func (s *lanes) attach(c *cells) { s.cells = c }
+
+// lane may move the cells' words.
 func (s *lanes) lane(u unit) *lane {
-	if l := s.find(u); l != nil {
-		return l
+	l := s.find(u)
+	if l == nil {
+		l = &lane{unit: u, cells: s.cells, offset: s.cells.add(int(u.width), 0)}
+		s.all = append(s.all, l)
 	}
-	l := new(lane)
-	if last := len(s.spare) - 1; last >= 0 {
-		l, s.spare = s.spare[last], s.spare[:last]
-	}
-	l.unit, l.words = u, resized(l.words[:0], s.groups*int(u.width), 0)
-	s.all = append(s.all, l)
 	return l
 }
 
@@ -76,25 +75,16 @@ func (s *lanes) find(u unit) *lane {
 }
 
 func (s *lanes) resize(groups int) {
-	if s.groups = groups; groups == 0 {
-		s.all, s.spare = s.all[:0], append(s.spare, s.all...)
-	}
-	for _, l := range s.all {
-		l.words = resized(l.words, groups*int(l.width), 0)
+	if groups == 0 {
+		s.all = s.all[:0]
 	}
 }
 
-func (s *lanes) size() int {
-	size := 0
-	for _, l := range s.all {
-		size += 8 * len(l.words)
-	}
-	return size
-}
+func (s *lanes) size() int { return 0 }
 
 func (s *lanes) negate() {
 	for _, l := range s.all {
-		for id := range s.groups {
+		for id := range s.cells.groups {
 			negateWords(l.of(uint32(id)))
 		}
 	}
@@ -163,13 +153,4 @@ func fixedPoint(n exact.Number) (exact.Int128, unit) {
 func multiply(a, b int64) exact.Int128 {
 	hi, lo := bits.Mul64(uint64(a), uint64(b))
 	return exact.Int128{Lo: lo, Hi: int64(hi) - a>>63&b - b>>63&a}
-}
-
-// add192 adds a term to group id of a lane of width 3.
-func add192(words []uint64, id uint32, term exact.Int128) {
-	sum := (*[3]uint64)(words[3*int(id):])
-	var carry uint64
-	sum[0], carry = bits.Add64(sum[0], term.Lo, 0)
-	sum[1], carry = bits.Add64(sum[1], uint64(term.Hi), carry)
-	sum[2], _ = bits.Add64(sum[2], uint64(term.Hi>>63), carry)
 }

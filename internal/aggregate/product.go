@@ -18,14 +18,15 @@ type multiplier struct{ lanes }
 func (m *multiplier) update(ids []uint32, args []*vector.Vector) {
 	x, y := args[0], args[1]
 	if x.Layout == vector.Ints && y.Layout == vector.Ints {
-		addProducts(m.lane(unit{tens: int16(x.Scale + y.Scale), width: 3}).words, ids, x.Ints[:len(ids)], y.Ints[:len(ids)])
+		l := m.lane(unit{tens: int16(x.Scale + y.Scale), width: 3})
+		addProducts(l.at(l.offset), l.stride(), ids, x.Ints[:len(ids)], y.Ints[:len(ids)])
 		return
 	}
 	for row := 0; row < len(ids); row++ {
 		l := m.addProduct(ids[row], x.Number(row), y.Number(row))
 		if l != nil && x == y && x.Layout == vector.Floats {
 			_, window, _ := splitFloat(x.Floats[row])
-			row += addSquares(l.words, window, ids[row+1:], x.Floats[row+1:len(ids)])
+			row += addSquares(l.at(l.offset), l.stride(), window, ids[row+1:], x.Floats[row+1:len(ids)])
 		}
 	}
 }

@@ -3,6 +3,7 @@ package aggregate
 import (
 	"slices"
 
+	"github.com/groupby-dev/groupby/internal/mem"
 	"github.com/groupby-dev/groupby/internal/vector"
 )
 
@@ -10,7 +11,7 @@ import (
 type Set struct {
 	plan         *Plan
 	accumulators []accumulator
-	groups       int
+	cells        cells
 	onlyGlobal   bool
 
 	args       []*vector.Vector
@@ -23,7 +24,11 @@ type Set struct {
 func (p *Plan) NewSet() *Set {
 	s := &Set{plan: p}
 	for _, slot := range p.slots {
-		s.accumulators = append(s.accumulators, slot.make())
+		a := slot.make()
+		if c, ok := a.(celled); ok {
+			c.attach(&s.cells)
+		}
+		s.accumulators = append(s.accumulators, a)
 	}
 	return s
 }
@@ -38,10 +43,10 @@ func (p *Plan) NewTotal() *Set {
 
 // Resize makes room for more groups or, with 0, forgets them all.
 func (s *Set) Resize(groups int) {
-	if groups == s.groups {
+	if groups == s.cells.groups {
 		return
 	}
-	s.groups = groups
+	s.cells.resize(groups)
 	for _, a := range s.accumulators {
 		a.resize(groups)
 	}
@@ -49,6 +54,10 @@ func (s *Set) Resize(groups int) {
 
 // Fold adds row i of the flat columns to group ids[i].
 func (s *Set) Fold(feed Feed, ids []uint32, columns []*vector.Vector) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	mem.Prefetch(s.cells.words, s.cells.stride(), ids)
 	for i, a := range s.accumulators {
 		switch slot := &s.plan.slots[i]; {
 		case s.onlyGlobal && !slot.global:
@@ -97,7 +106,7 @@ func (s *Set) ForgetPaired() {
 	for i, a := range s.accumulators {
 		if s.plan.slots[i].feed != Rows {
 			a.resize(0)
-			a.resize(s.groups)
+			a.resize(s.cells.groups)
 		}
 	}
 }
@@ -116,7 +125,7 @@ func (s *Set) Rows() []int64 { return s.accumulators[0].(*counter).counts }
 
 // Size returns about how many bytes the state takes.
 func (s *Set) Size() int {
-	size := 0
+	size := 8 * len(s.cells.words)
 	for _, a := range s.accumulators {
 		size += a.size()
 	}

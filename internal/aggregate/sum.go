@@ -22,7 +22,8 @@ type summer struct{ lanes }
 func (s *summer) update(ids []uint32, args []*vector.Vector) {
 	switch v := args[0]; v.Layout {
 	case vector.Ints:
-		addInts(vector.Cast[exact.Int128](s.lane(unit{tens: int16(v.Scale), width: 2}).words), ids, v.Ints[:len(ids)])
+		l := s.lane(unit{tens: int16(v.Scale), width: 2})
+		addInts(l.at(l.offset), l.stride(), ids, v.Ints[:len(ids)])
 	case vector.Floats:
 		s.addFloats(ids, v)
 	case vector.Numbers:
@@ -31,15 +32,15 @@ func (s *summer) update(ids []uint32, args []*vector.Vector) {
 }
 
 func (s *summer) addFloats(ids []uint32, v *vector.Vector) {
-	tally := s.lane(floatTally).words
-	v.EachMissing(func(row int) { tally[ids[row]]-- })
+	tally := s.lane(floatTally)
+	v.EachMissing(func(row int) { tally.of(ids[row])[0]-- })
 	for row := 0; row < len(ids); {
 		f := v.Floats[row]
 		s.addNumber(ids[row], exact.Float(f))
 		_, window, _ := splitFloat(f)
 		row++
 		if l := s.find(unit{twos: windowTwos(window), width: 3}); l != nil {
-			row += addWindow(l.words, tally, window, ids[row:], v.Floats[row:len(ids)])
+			row += addWindow(l.at(l.offset), l.at(tally.offset), l.stride(), window, ids[row:], v.Floats[row:len(ids)])
 		}
 	}
 }
@@ -52,7 +53,7 @@ func (s *summer) addNumbers(ids []uint32, numbers []exact.Number) {
 
 func (s *summer) addNumber(id uint32, n exact.Number) {
 	if n.IsFloat() {
-		s.lane(floatTally).words[id]++
+		s.lane(floatTally).of(id)[0]++
 		if f := n.Float64(); !n.IsFinite() {
 			s.addInfinity(id, f)
 			return
@@ -60,17 +61,17 @@ func (s *summer) addNumber(id uint32, n exact.Number) {
 	}
 	if term, u := fixedPoint(n); term != (exact.Int128{}) {
 		u.width = 3
-		add192(s.lane(u).words, id, term)
+		add192(s.lane(u).of(id), term)
 	}
 }
 
 // addInfinity counts a NaN as both infinities, whose sum it is.
 func (s *summer) addInfinity(id uint32, f float64) {
 	if !math.IsInf(f, -1) {
-		s.lane(plusInfTally).words[id]++
+		s.lane(plusInfTally).of(id)[0]++
 	}
 	if !math.IsInf(f, 1) {
-		s.lane(minusInfTally).words[id]++
+		s.lane(minusInfTally).of(id)[0]++
 	}
 }
 
@@ -80,12 +81,12 @@ func (s *summer) narrow(ids []uint32, out *vector.Vector) bool {
 		return false
 	}
 	out.Make(vector.Decimal, vector.Ints, int(s.all[0].tens), len(ids))
-	sums := vector.Cast[exact.Int128](s.all[0].words)
 	for i, id := range ids {
-		if !sums[id].IsInt64() {
+		sum := int128Of(s.all[0].of(id))
+		if !sum.IsInt64() {
 			return false
 		}
-		out.Ints[i] = int64(sums[id].Lo)
+		out.Ints[i] = int64(sum.Lo)
 	}
 	return true
 }
