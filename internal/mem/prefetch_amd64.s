@@ -15,8 +15,8 @@ TEXT ·prefetch(SB), NOSPLIT, $0-40
 next:
 	MOVL       (SI)(CX*4), AX
 	IMULQ      DX, AX
-	PREFETCHT1 (DI)(AX*1)
-	PREFETCHT1 (R8)(AX*1)
+	PREFETCHT0 (DI)(AX*1)
+	PREFETCHT0 (R8)(AX*1)
 	INCQ       CX
 
 test:

@@ -9,7 +9,7 @@ import (
 // Plain lists the pointer-free types whose memory may be seen as one another.
 // Every supported machine is little-endian, as Arrow and Parquet are.
 type Plain interface {
-	~uint8 | ~int8 | ~uint16 | ~int16 | ~uint32 | ~int32 | ~uint64 | ~int64 | ~float32 | ~float64 | View | exact.Number | exact.Int128
+	~uint8 | ~int8 | ~uint16 | ~int16 | ~uint32 | ~int32 | ~uint64 | ~int64 | ~float32 | ~float64 | ~struct{ Head, Tail uint64 } | exact.Number | exact.Int128
 }
 
 // Cast returns the memory of s as a slice of another type, without a copy.

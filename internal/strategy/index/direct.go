@@ -40,7 +40,7 @@ type axis struct {
 // Find sets the ids of the rows whose keys it knows, and returns the other rows,
 // whose numbers the caller then passes to Learn. It reports false, and does
 // nothing, if the columns do not suit it.
-func (d *Direct) Find(columns []*vector.Vector, ids []uint32) (unknown []uint32, ok bool) {
+func (d *Direct) Find(columns []*vector.Vector, ids []uint32) (rows []uint32, ok bool) {
 	d.credit += len(ids)
 	if !d.fit(columns) {
 		return nil, false
@@ -49,8 +49,7 @@ func (d *Direct) Find(columns []*vector.Vector, ids []uint32) (unknown []uint32,
 	if lookUp(d.ids, d.last, ids) {
 		return nil, true
 	}
-	d.unknown = vector.Sized(d.unknown[:0], len(ids))
-	d.unknown = d.unknown[:listUnknown(ids, d.unknown)]
+	d.unknown = listUnknown(d.unknown, ids)
 	return d.unknown, true
 }
 
@@ -61,7 +60,7 @@ func (d *Direct) Learn(numbers, ids []uint32) {
 	}
 }
 
-// lookUp reports whether every cell was known; the id of one that is not has its top bit set.
+// lookUp reports whether every cell was known; the id of one that is not has the unknown bit.
 //
 //go:noinline
 func lookUp(known, cells, ids []uint32) bool {
@@ -72,15 +71,7 @@ func lookUp(known, cells, ids []uint32) bool {
 		ids[i] = id
 		all |= id
 	}
-	return all < 1<<31
-}
-
-func listUnknown(ids, rows []uint32) (n int) {
-	for row, id := range ids {
-		rows[n] = uint32(row)
-		n += int(id >> 31)
-	}
-	return n
+	return all&unknown == 0
 }
 
 func (d *Direct) locate(columns []*vector.Vector, rows int) []uint32 {

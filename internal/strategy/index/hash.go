@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/groupby-dev/groupby/internal/key"
+	"github.com/groupby-dev/groupby/internal/mem"
 	"github.com/groupby-dev/groupby/internal/vector"
 )
 
@@ -22,10 +23,10 @@ type Hash struct {
 // slot is a key's view with the length squeezed into four bits to make room for
 // the number. A long key has a piece of its hash for its first bytes, and its
 // length beside its offset.
-type slot struct {
-	head uint64 // 4 bits: a short key's length + 1, or 0; 28 bits: number + 1; 32 bits of text or hash
-	tail uint64
-}
+//
+// Head is 4 bits for a short key's length + 1 or else 0, 28 for the number + 1,
+// and 32 of text or hash.
+type slot vector.View
 
 const (
 	idShift    = 4
@@ -36,7 +37,7 @@ const (
 	minSlots      = 64
 )
 
-func (s *slot) id() uint32 { return uint32(s.head)>>idShift - 1 }
+func (s *slot) id() uint32 { return uint32(s.Head)>>idShift - 1 }
 
 // slotFor returns the slot of a key that the index keeps, less the number.
 func slotFor(view vector.View, hash uint64) slot {
@@ -66,10 +67,10 @@ func (h *Hash) Assign(keys *key.Batch, ids []uint32) error {
 	if h.keys.Len()+len(ids) > MaxKeys {
 		return ErrFull
 	}
-	h.missed = vector.Sized(h.missed[:0], len(ids))
-	missed := h.missed[:probeHomes(h.slots, keys.Views, keys.Hashes, ids, h.missed)]
+	h.probeHomes(keys, ids)
+	h.missed = listUnknown(h.missed, ids)
 	room := capacity(len(h.slots)) - h.keys.Len()
-	for _, row := range missed {
+	for _, row := range h.missed {
 		var place *slot
 		view, hash := keys.Views[row], keys.Hashes[row]
 		if view.Len() <= vector.MaxInline {
@@ -77,13 +78,13 @@ func (h *Hash) Assign(keys *key.Batch, ids []uint32) error {
 		} else {
 			place = h.findLong(keys.Data[view.Offset():][:view.Len()], hash)
 		}
-		if place.head != 0 {
+		if place.Head != 0 {
 			ids[row] = place.id()
 			continue
 		}
 		id := h.keys.Add(keys, int(row))
 		ids[row], *place = id, slotFor(h.keys.Views[id], hash)
-		place.head |= uint64(id+1) << idShift
+		place.Head |= uint64(id+1) << idShift
 		if room--; room < 0 {
 			h.resize(2 * len(h.slots))
 			room = capacity(len(h.slots)) - h.keys.Len()
@@ -92,24 +93,30 @@ func (h *Hash) Assign(keys *key.Batch, ids []uint32) error {
 	return nil
 }
 
-// probeHomes sets the ids of the short keys that are in their home slots,
-// lists the other rows in missed, and returns how many those are.
-func probeHomes(slots []slot, views []vector.View, hashes []uint64, ids, missed []uint32) (n int) {
-	hashes, ids, mask := hashes[:len(views)], ids[:len(views)], uint64(len(slots)-1)
+// probeHomes sets the ids of the short keys that are in their home slots, and
+// the unknown bit in those of the others. Listing the others here would make the
+// address of a store hang on each load, and so stop the loads from overlapping.
+func (h *Hash) probeHomes(keys *key.Batch, ids []uint32) {
+	slots, mask := h.slots, uint64(len(h.slots)-1)
+	views, hashes := keys.Views[:len(ids)], keys.Hashes[:len(ids)]
+	if words := vector.Cast[uint64](slots); mem.IsLarge(words) {
+		for i, hash := range hashes {
+			ids[i] = uint32(hash & mask)
+		}
+		mem.Prefetch(words, 2, ids)
+	}
 	for i, view := range views {
 		home := slots[hashes[i]&mask]
-		ids[i], missed[n] = home.id(), uint32(i)
-		differs := (home.head&^idBits ^ (view.Head + 1)) | (home.tail ^ view.Tail)
-		n += int((differs | -differs) >> 63)
+		differs := (home.Head&^idBits ^ (view.Head + 1)) | (home.Tail ^ view.Tail)
+		ids[i] = home.id() | uint32((differs|-differs)>>32)&unknown
 	}
-	return n
 }
 
 // findShort returns the key's slot, or the free one where it belongs.
 func (h *Hash) findShort(view vector.View, hash uint64) *slot {
 	for mask := uint64(len(h.slots) - 1); ; hash++ {
 		s := &h.slots[hash&mask]
-		if s.head == 0 || (s.head&^idBits^(view.Head+1))|(s.tail^view.Tail) == 0 {
+		if s.Head == 0 || (s.Head&^idBits^(view.Head+1))|(s.Tail^view.Tail) == 0 {
 			return s
 		}
 	}
@@ -119,17 +126,17 @@ func (h *Hash) findLong(text []byte, hash uint64) *slot {
 	tag, mask := hash>>24<<32, uint64(len(h.slots)-1)
 	for ; ; hash++ {
 		s := &h.slots[hash&mask]
-		if s.head == 0 {
+		if s.Head == 0 {
 			return s
 		}
-		if s.head&^idBits != tag {
+		if s.Head&^idBits != tag {
 			continue
 		}
-		length := int(s.tail >> offsetBits)
+		length := int(s.Tail >> offsetBits)
 		if length == maxSlotLength {
 			length = h.keys.Views[s.id()].Len()
 		}
-		if bytes.Equal(text, h.keys.Data[s.tail&(1<<offsetBits-1):][:length]) {
+		if bytes.Equal(text, h.keys.Data[s.Tail&(1<<offsetBits-1):][:length]) {
 			return s
 		}
 	}
@@ -141,11 +148,11 @@ func (h *Hash) resize(slots int) {
 	mask := uint64(slots - 1)
 	for id, hash := range h.keys.Hashes {
 		at := hash & mask
-		for h.slots[at].head != 0 {
+		for h.slots[at].Head != 0 {
 			at = (at + 1) & mask
 		}
 		h.slots[at] = slotFor(h.keys.Views[id], hash)
-		h.slots[at].head |= uint64(id+1) << idShift
+		h.slots[at].Head |= uint64(id+1) << idShift
 	}
 }
 

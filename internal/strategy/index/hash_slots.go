@@ -11,9 +11,9 @@ func (h *Hash) Contains(keys *key.Batch, row int) bool {
 		return false
 	}
 	if view := keys.Views[row]; view.Len() <= vector.MaxInline {
-		return h.findShort(view, keys.Hashes[row]).head != 0
+		return h.findShort(view, keys.Hashes[row]).Head != 0
 	}
-	return h.findLong(keys.Bytes(row), keys.Hashes[row]).head != 0
+	return h.findLong(keys.Bytes(row), keys.Hashes[row]).Head != 0
 }
 
 // Slots returns the size of the table.
@@ -33,8 +33,8 @@ func (h *Hash) Widen(slots int) {
 func (h *Hash) InRange(ids []uint32, part, parts int) []uint32 {
 	mask := len(h.slots) - 1
 	start, end := part*len(h.slots)/parts, (part+1)*len(h.slots)/parts
-	for at := start; at <= start+mask && (at < end || h.slots[at&mask].head != 0); at++ {
-		if s := &h.slots[at&mask]; s.head != 0 {
+	for at := start; at <= start+mask && (at < end || h.slots[at&mask].Head != 0); at++ {
+		if s := &h.slots[at&mask]; s.Head != 0 {
 			if home := int(h.keys.Hashes[s.id()]) & mask; start <= home && home < end {
 				ids = append(ids, s.id())
 			}

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/groupby-dev/groupby/internal/key"
+	"github.com/groupby-dev/groupby/internal/vector"
 )
 
 // Index is one way to find a key's number. One worker uses it at a time.
@@ -25,6 +26,20 @@ const MaxKeys = 1<<28 - 2
 
 // ErrFull is the result of passing MaxKeys.
 var ErrFull = errors.New("too many groups for one table; use --strategy auto")
+
+// unknown marks an id that a first, branch-free pass could not find.
+const unknown = 1 << 31
+
+// listUnknown returns the rows whose ids are unknown, in the memory of rows.
+func listUnknown(rows, ids []uint32) []uint32 {
+	rows = vector.Sized(rows[:0], len(ids))
+	n := 0
+	for row, id := range ids {
+		rows[n] = uint32(row)
+		n += int(id / unknown)
+	}
+	return rows[:n]
+}
 
 // numbered is the list of keys that every index has.
 type numbered struct{ keys key.Batch }
