@@ -107,16 +107,29 @@ func (e *Encoder) join(rows int) {
 // writePart writes each row's text and a separator at its end, and moves that on.
 func writePart(joined []byte, ends []int, text *vector.Vector) {
 	for i, view := range text.Views[:len(ends)] {
-		at, length := ends[i], view.Len()
-		if length <= vector.MaxInline {
-			room := (*[slack]byte)(joined[at:])
-			binary.LittleEndian.PutUint32(room[:], uint32(view.Head>>32))
-			binary.LittleEndian.PutUint64(room[4:], view.Tail)
-			room[length&15] = separator
+		if view.Len() <= vector.MaxInline {
+			ends[i] = writeShort(joined, ends[i], view)
 		} else {
-			copy(joined[at:], text.Data[view.Offset():][:length])
-			joined[at+length] = separator
+			ends[i] = writeText(joined, ends[i], view, text.Data)
 		}
-		ends[i] = at + length + 1
 	}
+}
+
+// writeText writes a text and a separator, and returns where that ends.
+func writeText(dst []byte, at int, view vector.View, data []byte) int {
+	if view.Len() <= vector.MaxInline {
+		return writeShort(dst, at, view)
+	}
+	at += copy(dst[at:], data[view.Offset():][:view.Len()])
+	dst[at] = separator
+	return at + 1
+}
+
+// writeShort is writeText for a short text, in whole words; it needs the slack.
+func writeShort(dst []byte, at int, view vector.View) int {
+	room := (*[slack]byte)(dst[at : at+slack])
+	binary.LittleEndian.PutUint32(room[:], uint32(view.Head>>32))
+	binary.LittleEndian.PutUint64(room[4:], view.Tail)
+	room[view.Head&15] = separator
+	return at + view.Len() + 1
 }

@@ -1,7 +1,6 @@
 package key
 
 import (
-	"encoding/binary"
 	"math/bits"
 
 	"github.com/groupby-dev/groupby/internal/vector"
@@ -10,10 +9,12 @@ import (
 // A Splitter takes keys apart again.
 type Splitter struct {
 	columns []*vector.Vector
-	short   [2 * vector.MaxInline]byte
+	// text has all the keys, each followed by a separator; ends has where those and the keys' own are.
+	text []byte
+	ends []int
 }
 
-// Split returns the parts of keys that have n of them, as text columns. They
+// Split returns the parts of keys that have just n of them, as text columns. They
 // borrow from the keys and last until the next call.
 func (s *Splitter) Split(keys *vector.Vector, n int) []*vector.Vector {
 	s.columns = vector.Resized(s.columns, n)
@@ -27,9 +28,7 @@ func (s *Splitter) Split(keys *vector.Vector, n int) []*vector.Vector {
 	case 1:
 		copy(columns[0].Views, keys.Views)
 	default:
-		for row, view := range keys.Views {
-			s.splitRow(columns, row, view, keys.Data)
-		}
+		s.cut(columns, keys)
 	}
 	for _, column := range columns {
 		for row, view := range column.Views {
@@ -41,36 +40,50 @@ func (s *Splitter) Split(keys *vector.Vector, n int) []*vector.Vector {
 	return columns
 }
 
-func (s *Splitter) splitRow(columns []*vector.Vector, row int, view vector.View, data []byte) {
-	at := view.Offset()
-	if view.Len() <= vector.MaxInline {
-		binary.LittleEndian.PutUint32(s.short[:], uint32(view.Head>>32))
-		binary.LittleEndian.PutUint64(s.short[4:], view.Tail)
-		data, at = s.short[:], 0
+func (s *Splitter) cut(columns []*vector.Vector, keys *vector.Vector) {
+	size := 0
+	for _, view := range keys.Views {
+		size += view.Len() + 1
 	}
-	end := at + view.Len()
-	for _, column := range columns {
-		next := findSeparator(data, at, end)
-		if cap(data)-at >= vector.MaxInline {
-			column.Views[row] = vector.PaddedView(data, at, next-at)
-		} else {
-			column.Views[row] = vector.ViewOf(data, at, next-at)
-		}
-		at = min(next+1, end)
+	s.text = vector.Sized(s.text[:0], size+chunk)
+	at := 0
+	for _, view := range keys.Views {
+		at = writeText(s.text, at, view, keys.Data)
+	}
+	clear(s.text[size:])
+	s.ends = findSeparators(s.ends, s.text, len(columns)*keys.Len())
+	for i, column := range columns {
+		column.Data = s.text
+		cutColumn(column.Views, s.text, s.ends[i:], len(columns))
 	}
 }
 
-// findSeparator returns the place of the first one from at on, or end.
-func findSeparator(data []byte, at, end int) int {
+// chunk is how many bytes one word of marks covers.
+const chunk = 64
+
+// findSeparators returns -1 and then the places of the first n separators.
+func findSeparators(ends []int, text []byte, n int) []int {
 	const ones = 0x0101010101010101
-	for ; at < end && at+8 <= len(data); at += 8 {
-		word := binary.LittleEndian.Uint64(data[at:]) ^ separator*ones
-		if found := (word - ones) &^ word & (0x80 * ones); found != 0 {
-			return min(at+bits.TrailingZeros64(found)/8, end)
+	ends = vector.Sized(ends[:0], n+1+chunk)
+	ends[0] = -1
+	for at, found := 0, 1; found <= n; at += chunk {
+		var marks uint64
+		for i, word := range (*[chunk / 8]uint64)(vector.Cast[uint64](text[at : at+chunk])) {
+			word ^= separator * ones
+			zeros := ^(word&(0x7f*ones) + 0x7f*ones | word) & (0x80 * ones)
+			marks |= zeros * 0x02040810204081 >> 56 << (8 * i & 63)
+		}
+		for ; marks != 0; marks &= marks - 1 {
+			ends[found] = at + bits.TrailingZeros64(marks)
+			found++
 		}
 	}
-	for at < end && data[at] != separator {
-		at++
+	return ends
+}
+
+func cutColumn(views []vector.View, text []byte, ends []int, stride int) {
+	for row := range views {
+		start := ends[row*stride] + 1
+		views[row] = vector.PaddedView(text, start, ends[row*stride+1]-start)
 	}
-	return min(at, end)
 }

@@ -1,3 +1,4 @@
+// Package mem asks the processor for memory ahead of its use.
 package mem
 
 // cachedWords is about how much stays in the second-level cache beside a batch.

@@ -10,7 +10,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/groupby-dev/groupby/internal/mem"
 	"github.com/groupby-dev/groupby/internal/tempfile"
 )
 
@@ -18,9 +17,8 @@ const (
 	// pageSize is what each of some hundred queues wastes half of; smaller
 	// pages would mean more trips to the pool's lock.
 	pageSize = 16 << 10
-	// Slabs of pages double from the first size to the last, so that a small
-	// job touches little memory and a large one gets huge pages.
-	firstSlab, lastSlab = 256 << 10, 32 << 20
+	// slabSize is how many bytes of pages are allocated at once.
+	slabSize = 1 << 20
 )
 
 // A Pool is the memory and the file that the queues of one run share.
@@ -68,8 +66,8 @@ func (p *Pool) take(pages [][]byte, n int) ([][]byte, bool) {
 			continue
 		}
 		if len(p.slab) == 0 {
-			size := min(max(p.allocated, firstSlab), lastSlab, p.limit-p.allocated) / pageSize * pageSize
-			p.slab = mem.Make[byte](size)
+			size := min(slabSize, p.limit-p.allocated) / pageSize * pageSize
+			p.slab = make([]byte, size)
 			p.allocated += size
 		}
 		pages, p.slab = append(pages, p.slab[:pageSize:pageSize]), p.slab[pageSize:]

@@ -3,6 +3,7 @@ package vector
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 	"strconv"
 	"time"
 
@@ -33,21 +34,36 @@ func (v *Vector) Printed(scratch *Vector) *Vector {
 		return v
 	}
 	scratch.Make(v.Type, Views, 0, v.Len())
-	whole := v.Layout == Ints && v.Scale == 0 && v.Type.IsNumber()
-	for i := range scratch.Views {
-		if whole && uint64(v.Ints[i]) < 1e8 {
-			digits := exact.Digits8(uint64(v.Ints[i]))
-			zeros := bits.TrailingZeros64(digits|1<<56) / 8
-			scratch.Views[i] = InlineView((digits|exact.ASCIIZeros)>>(8*zeros&63), 0, 8-zeros)
-			continue
+	views, whole := scratch.Views, v.Layout == Ints && v.Scale == 0 && v.Type.IsNumber()
+	for i := 0; i < len(views); i++ {
+		if whole {
+			if i += printShort(views[i:], v.Ints[i:]); i == len(views) {
+				break
+			}
 		}
 		offset := len(scratch.owned)
-		scratch.owned = v.AppendPrinted(scratch.owned, i)
-		scratch.Views[i] = ViewOf(scratch.owned, offset, len(scratch.owned)-offset)
+		scratch.owned = slices.Grow(v.AppendPrinted(scratch.owned, i), MaxInline)
+		views[i] = PaddedView(scratch.owned, offset, len(scratch.owned)-offset)
 	}
 	scratch.Data = scratch.owned
 	v.EachMissing(scratch.SetMissing)
 	return scratch
+}
+
+// printShort prints whole numbers while they have up to eight digits, and returns how many.
+//
+//go:noinline
+func printShort(views []View, values []int64) int {
+	views = views[:len(values)]
+	for i, value := range values {
+		if uint64(value) >= 1e8 {
+			return i
+		}
+		digits := exact.Digits8(uint64(value))
+		zeros := bits.TrailingZeros64(digits|1<<56) &^ 7
+		views[i] = InlineView((digits|exact.ASCIIZeros)>>(zeros&63), 0, 8-zeros>>3)
+	}
+	return len(values)
 }
 
 // SplitSeconds returns a time as whole seconds, rounded down, and nanoseconds.

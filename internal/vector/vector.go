@@ -10,7 +10,6 @@ import (
 	"math/bits"
 
 	"github.com/groupby-dev/groupby/internal/exact"
-	"github.com/groupby-dev/groupby/internal/mem"
 )
 
 // Layout says which slice of a Vector holds its values.
@@ -100,7 +99,7 @@ func Sized[T any](s []T, n int) []T {
 
 // grown leaves room beyond n, so that lengths that creep up allocate seldom.
 func grown[T any](s []T, n int) []T {
-	larger := mem.Make[T](max(n+n/8, 2*cap(s)))
+	larger := make([]T, max(n+n/8, 2*cap(s)))
 	copy(larger, s)
 	return larger[:n]
 }

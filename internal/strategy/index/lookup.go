@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/groupby-dev/groupby/internal/key"
-	"github.com/groupby-dev/groupby/internal/mem"
 )
 
 // Lookup is an array indexed by a whole-number key. It covers the keys' range,
@@ -76,7 +75,7 @@ func (l *Lookup) cover(value int64) bool {
 	}
 	if uint64(value-l.base) >= uint64(len(l.cells)) {
 		margin := (high - low) / 4
-		cells, base := mem.Make[uint32](int(high-low+2*margin)+1), low-margin
+		cells, base := make([]uint32, int(high-low+2*margin)+1), low-margin
 		copy(cells[l.low-base:], l.cells[l.low-l.base:l.high-l.base+1])
 		l.cells, l.base = cells, base
 	}
