@@ -24,7 +24,17 @@ func FindColumn(names []string, asked string) (int, error) {
 	if position, err := strconv.ParseUint(strings.TrimSpace(asked), 10, 31); err == nil && position >= 1 && int(position) <= len(names) {
 		return int(position) - 1, nil
 	}
-	return 0, Errorf("no column %s%s\nthe columns are: %s", Quote(asked), Suggest(asked, names), list(names))
+	return 0, Error{&UnknownColumn{asked, names}}
+}
+
+// UnknownColumn is the wrong call of asking for a column that is not there.
+type UnknownColumn struct {
+	Name    string
+	columns []string
+}
+
+func (e *UnknownColumn) Error() string {
+	return fmt.Sprintf("no column %s%s\nthe columns are: %s", Quote(e.Name), Suggest(e.Name, e.columns), list(e.columns))
 }
 
 // Named returns the positions of the columns whose names match asked best.
