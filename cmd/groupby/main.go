@@ -66,6 +66,7 @@ func newRoot() *cobra.Command {
 	root.PersistentFlags().BoolP("quiet", "q", false, "no notes and no progress")
 	root.AddCommand(
 		newRunCommand(),
+		newSkewCommand(),
 		newStrategiesCommand(),
 		newCompareCommand(),
 		newManCommand(),

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"io"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -19,6 +20,7 @@ type runFlags struct {
 	limits   resourceFlags
 	strategy string
 	sorted   bool
+	explain  explainFlag
 }
 
 func newRunCommand() *cobra.Command {
@@ -44,6 +46,7 @@ variance and approx_distinct. Memory grows with the groups, up to --memory.`,
 	f.limits.register(flags)
 	flags.StringVar(&f.strategy, "strategy", "auto", "`NAME` of the way to group; see groupby strategies")
 	flags.BoolVar(&f.sorted, "sorted", false, "the input is sorted by key: write each group as it closes")
+	f.explain.register(flags)
 	return cmd
 }
 
@@ -56,6 +59,9 @@ func (f *runFlags) run(cmd *cobra.Command, paths []string) error {
 		return usage.Errorf("--sorted is its own way to group; leave out --strategy")
 	}
 	if err := f.result.check(cmd.Flags(), f.limits.tempDir); err != nil {
+		return err
+	}
+	if err := f.explain.check(f.limits.workers); err != nil {
 		return err
 	}
 	resources, err := f.limits.resources(recipe)
@@ -74,12 +80,15 @@ func (f *runFlags) run(cmd *cobra.Command, paths []string) error {
 	}
 	return writeTo(f.result.format.Path, input.Files(), func(w io.Writer) error {
 		target.Writer = w
-		_, err := f.group(cmd.Context(), input, job, resources, target)
-		return err
+		return f.group(cmd.Context(), input, job, resources, target)
 	})
 }
 
-func (f *runFlags) group(ctx context.Context, input *openInput, job *engine.Job, resources *engine.Resources, target *engine.Target) (engine.Summary, error) {
+func (f *runFlags) group(ctx context.Context, input *openInput, job *engine.Job, resources *engine.Resources, target *engine.Target) error {
+	var watch *runWatch
+	if f.explain != "" {
+		watch = f.watch(job, resources, target)
+	}
 	grouping := engine.NewGrouping(job, resources, false)
 	add, finish := grouping.Add, func() (engine.Summary, error) { return grouping.Write(ctx, target) }
 	if f.sorted {
@@ -89,9 +98,13 @@ func (f *runFlags) group(ctx context.Context, input *openInput, job *engine.Job,
 	}
 	err := input.read(func() error { return job.Scan(ctx, input, resources.Workers, f.sorted, add) })
 	if err != nil {
-		return engine.Summary{}, err
+		return err
 	}
-	return finish()
+	summary, err := finish()
+	if err != nil || watch == nil {
+		return err
+	}
+	return writeReport(os.Stderr, watch.finish(input, grouping, resources, summary), f.explain == "json")
 }
 
 // openJob opens the inputs and compiles the query against their columns.
