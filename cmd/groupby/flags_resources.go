@@ -4,7 +4,6 @@ import (
 	"errors"
 	"math"
 	"runtime"
-	"runtime/debug"
 	"strings"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
@@ -44,7 +43,7 @@ func (r *resourceFlags) resources(recipe strategy.Recipe) (*engine.Resources, er
 	case memory < minMemory:
 		return nil, usage.Errorf("--memory must be at least %s", humanize.Bytes(minMemory))
 	}
-	debug.SetMemoryLimit(int64(max(memory, 2*minMemory)))
+	tuneCollector(max(memory, 2*minMemory))
 	return engine.NewResources(r.workers, memory, r.tempDir, recipe), nil
 }
 
