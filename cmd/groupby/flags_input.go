@@ -2,11 +2,13 @@ package main
 
 import (
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
+	"github.com/groupby-dev/groupby/internal/join"
 	"github.com/groupby-dev/groupby/internal/reader"
 	"github.com/groupby-dev/groupby/internal/tempfile"
 	"github.com/groupby-dev/groupby/internal/terminal"
@@ -19,6 +21,7 @@ type inputFlags struct {
 	decimalComma, decimalPoint bool
 	onError, rejects           string
 	maxRowSize                 byteSize
+	join                       joinFlags
 }
 
 func (in *inputFlags) register(flags *pflag.FlagSet) {
@@ -38,6 +41,7 @@ func (in *inputFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&in.rejects, "rejects", "", "keep the rows that --on-error skip passes over in `FILE`")
 	in.maxRowSize = 64 << 20
 	flags.Var(&in.maxRowSize, "max-row-size", "refuse a row over this `SIZE`")
+	in.join.register(flags)
 }
 
 // options checks the flags and completes them.
@@ -64,6 +68,8 @@ func (in *inputFlags) options() (reader.Options, error) {
 // openInput is the inputs of a command, with the file for their bad rows.
 type openInput struct {
 	*reader.Input
+	joined   *reader.Input // with join, nil unless there is a --join
+	join     *join.Join
 	rejects  *tempfile.Pending
 	progress bool
 }
@@ -71,6 +77,9 @@ type openInput struct {
 // open starts to read the inputs. wanted has the words that may be columns.
 func (in *inputFlags) open(cmd *cobra.Command, paths, wanted []string, tempDir string) (*openInput, error) {
 	options, err := in.options()
+	if err == nil {
+		err = in.join.check(cmd.Flags(), paths)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +87,7 @@ func (in *inputFlags) open(cmd *cobra.Command, paths, wanted []string, tempDir s
 		return nil, usage.Errorf("no input: name a file, pipe one in, or give - to type it\nsee %s --help", cmd.CommandPath())
 	}
 	opened := &openInput{progress: !isQuiet(cmd) && isTerminal(os.Stderr)}
-	options.Wanted, options.TempDir, options.Note = wanted, tempDir, noteTo(cmd)
+	options.Wanted, options.TempDir, options.Note = slices.Concat(wanted, join.Words(in.join.On)), tempDir, noteTo(cmd)
 	if in.rejects != "" {
 		if opened.rejects, err = replaceFile(in.rejects); err != nil {
 			return nil, err
@@ -86,6 +95,9 @@ func (in *inputFlags) open(cmd *cobra.Command, paths, wanted []string, tempDir s
 		options.Rejects = opened.rejects
 	}
 	if opened.Input, err = reader.Open(cmd.Context(), paths, options); err == nil {
+		err = in.join.open(cmd, opened, options)
+	}
+	if err == nil {
 		err = refuseInput("--rejects", in.rejects, opened.Files())
 	}
 	if err != nil {
@@ -112,6 +124,9 @@ func (o *openInput) close() {
 	}
 	if o.Input != nil {
 		_ = o.Close() // only read from
+	}
+	if o.joined != nil {
+		_ = o.joined.Close()
 	}
 }
 

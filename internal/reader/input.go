@@ -19,6 +19,7 @@ import (
 
 	"github.com/groupby-dev/groupby/internal/convert"
 	"github.com/groupby-dev/groupby/internal/reader/csv"
+	"github.com/groupby-dev/groupby/internal/reader/scan"
 	"github.com/groupby-dev/groupby/internal/reader/source"
 	"github.com/groupby-dev/groupby/internal/usage"
 )
@@ -60,6 +61,7 @@ type Input struct {
 	source  source.Options
 	entries []source.Entry
 	first   *file
+	late    []scan.Fault // not nil if it is read only to place these; see Blame
 
 	bytes, rows atomic.Int64
 }

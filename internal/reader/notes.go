@@ -80,6 +80,9 @@ func (n *notes) all(s *scanner) []string {
 			}
 		}
 	}
+	if s.late != nil {
+		all = nil // the first Scan has given them
+	}
 	if n.skipped > 0 {
 		rows := counted(n.skipped, "bad row")
 		if n.skippedLines > n.skipped {

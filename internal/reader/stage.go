@@ -62,6 +62,10 @@ func (st *stage) use(b *binding) {
 // last that it handed over, or -1, and leaves the bad ones in faults, in order.
 func (st *stage) process(batch *rawBatch, end int) (last int, err error) {
 	st.batch, st.faults, st.end = batch, st.faults[:0], end
+	if st.late != nil {
+		st.recall()
+		return -1, nil
+	}
 	live := st.span(end)
 	if st.Filter != nil {
 		if live, err = st.choose(live); err != nil {
@@ -213,6 +217,12 @@ func (st *stage) offer(vectors []*vector.Vector, live, picks []uint32, take func
 		}
 	}
 	err := take(columns, picks)
+	if faults, ok := errors.AsType[scan.Taken](err); ok {
+		for _, fault := range faults {
+			st.blame(fault, live[picks[fault.Row]])
+		}
+		return nil
+	}
 	fault, ok := errors.AsType[*scan.Fault](err)
 	if !ok || fault.Row < 0 || fault.Row >= len(picks) {
 		return err

@@ -72,6 +72,9 @@ func (w *worker) rowsBeforeFault() int {
 // reports whether the scan can go on.
 func (w *worker) rejectRows(r *report) bool {
 	p := &w.parser
+	if w.late != nil {
+		p.Bad = p.Bad[:0] // the first Scan has dealt with them
+	}
 	for _, fault := range w.faults {
 		start := int(p.Starts[fault.Row])
 		p.Bad = append(p.Bad, csv.BadRow{Start: start, End: p.RowEnd(start), Fault: fault})

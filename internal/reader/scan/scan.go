@@ -48,7 +48,8 @@ type Request struct {
 	// the workers still decode in parallel.
 	InOrder bool
 	Filter  *Filter // nil keeps every row
-	// Consume takes the rows that pass the filter. It may return a *Fault.
+	// Consume takes the rows that pass the filter. It may return a *Fault, if
+	// it has taken none of them, or Taken.
 	Consume func(worker int, batch arrow.RecordBatch) error
 }
 
@@ -96,3 +97,9 @@ func (f *Fault) Error() string {
 	}
 	return message
 }
+
+// Taken is the faults of a batch whose other rows must not be offered again,
+// since they have been counted.
+type Taken []Fault
+
+func (t Taken) Error() string { return t[0].Error() }
