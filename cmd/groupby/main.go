@@ -29,6 +29,7 @@ func execute(args []string) int {
 	root, started := newRoot(), false
 	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
 	root.SetArgs(args)
+	addCompletions(root, args)
 	command, err := root.ExecuteC()
 	if err == nil || errors.Is(err, syscall.EPIPE) {
 		return 0
