@@ -18,30 +18,45 @@ import (
 func reportTrials(trials []trial, want xxh3.Uint128, palette terminal.Palette) (string, error) {
 	answered := slices.DeleteFunc(slices.Clone(trials), func(t trial) bool { return t.exit != 0 })
 	slices.SortStableFunc(answered, func(a, b trial) int { return cmp.Compare(a.elapsed, b.elapsed) })
-	report := trialTable(answered, want, palette)
+	report := trialTable(answered, want, palette) + unanswered(trials)
 	var wrong []string
 	for _, t := range trials {
-		// The untimed run has shown that the data is good, so such an exit is the strategy's own.
-		refused := t.exit == exitBadData
-		if !refused && (t.exit != 0 || t.answer != want) {
+		if !t.refused() && (t.exit != 0 || t.answer != want) {
 			wrong = append(wrong, t.strategy)
 		}
-		if t.exit == 0 {
-			continue
-		}
-		outcome, _, _ := strings.Cut(t.message, "\n")
-		if refused {
-			outcome = "refused: " + outcome
-		} else {
-			outcome = "FAILED: " + outcome
-		}
-		report += labelled(terminal.AlignLeft(t.strategy, strategyNameWidth), strategyNameWidth, terminal.Escape(outcome))
 	}
 	if wrong != nil {
 		return report, fmt.Errorf("no answer, or not auto's, from %s; unless the input changed meanwhile, that is a bug in groupby",
 			strings.Join(wrong, ", "))
 	}
 	return report + fmt.Sprintf("\nAll %d answers are identical.\n", len(answered)), nil
+}
+
+// refused rests on the untimed run, which has shown that the data is good.
+func (t *trial) refused() bool { return t.exit == exitBadData }
+
+// unanswered gives each reason for having no answer, under the strategies that had it.
+func unanswered(trials []trial) (text string) {
+	var reasons []string
+	names := map[string][]string{}
+	for _, t := range trials {
+		reason, _, _ := strings.Cut(t.message, "\n")
+		switch {
+		case t.exit == 0:
+			continue
+		case t.refused():
+			reason = "refused: " + reason
+		default:
+			reason = "FAILED: " + reason
+		}
+		if names[reason] = append(names[reason], t.strategy); len(names[reason]) == 1 {
+			reasons = append(reasons, reason)
+		}
+	}
+	for _, reason := range reasons {
+		text += "\n" + labelled("", 0, strings.Join(names[reason], ", ")) + labelled("  ", 2, terminal.Escape(reason))
+	}
+	return text
 }
 
 func trialTable(trials []trial, want xxh3.Uint128, palette terminal.Palette) string {

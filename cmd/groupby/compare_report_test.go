@@ -19,9 +19,9 @@ func TestOnlyARefusalMayLackTheSameAnswer(t *testing.T) {
 		fails bool
 	}{
 		{trial{answer: want, elapsed: time.Second, peak: 1 << 30}, `(?s)trie +1\.000 s .* 1\.0 GiB .*same\nauto .*All 2 answers`, false},
-		{trial{exit: exitBadData, message: strings.Repeat("cannot spill ", 20)}, `trie +refused: cannot spill`, false},
+		{trial{exit: exitBadData, message: strings.Repeat("cannot spill ", 20)}, `trie\n +refused: cannot spill`, false},
 		{trial{answer: xxh3.HashString128("wrong"), elapsed: time.Hour / 2}, `trie .*DIFFERENT`, true},
-		{trial{exit: -1, answer: want, message: "signal: killed"}, `trie +FAILED: signal: killed`, true},
+		{trial{exit: -1, answer: want, message: "signal: killed"}, `trie\n +FAILED: signal: killed`, true},
 	} {
 		c.other.strategy = "trie"
 		report, err := reportTrials([]trial{{strategy: "auto", answer: want, elapsed: time.Minute}, c.other}, want, terminal.Palette{})
