@@ -72,9 +72,9 @@ func (f *skewFlags) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	defer input.close()
-	job, question, err := f.compile(input.Columns())
+	job, question, err := f.compile(input)
 	if err != nil {
-		return err
+		return input.Explain(err)
 	}
 	study := skew.NewSurvey(question)
 	if len(f.query.Keys) == 0 {
@@ -89,15 +89,15 @@ func (f *skewFlags) run(cmd *cobra.Command, paths []string) error {
 }
 
 // compile returns the job of an exact distinct count, whose rows hold the keys and the values as written.
-func (f *skewFlags) compile(columns []string) (*engine.Job, skew.Question, error) {
+func (f *skewFlags) compile(input *openInput) (*engine.Job, skew.Question, error) {
 	flags, question := f.query.Flags, skew.Question{Workers: f.workers}
 	if len(flags.Values) > 0 {
 		flags.Aggregates = []string{"distinct"}
 	}
 	if len(flags.Keys) == 0 {
-		flags.Keys = everyColumn(columns)
+		flags.Keys = everyColumn(input)
 	}
-	q, err := query.Parse(flags, columns)
+	q, err := query.Parse(flags, input.Columns())
 	if err != nil {
 		return nil, question, err
 	}
@@ -114,17 +114,20 @@ func (f *skewFlags) compile(columns []string) (*engine.Job, skew.Question, error
 	return job, question, err
 }
 
-// everyColumn asks for each column by its name or, where that would not do, its position.
-func everyColumn(columns []string) (keys []string) {
-	uses := map[string]int{"": 1}
-	for _, name := range columns {
+// everyColumn asks for each column that can be a key: by its name or, where
+// that would not do, by its position.
+func everyColumn(input *openInput) (keys []string) {
+	uses, own := map[string]int{"": 1}, len(input.Input.Columns())
+	for _, name := range input.Columns() {
 		uses[name]++
 	}
-	for i, name := range columns {
+	for i, name := range input.Columns() {
 		if uses[name] > 1 {
 			name = strconv.Itoa(i + 1)
 		}
-		keys = append(keys, name)
+		if i < own && input.CanRead(i) || i >= own && input.joined.CanRead(i-own) {
+			keys = append(keys, name)
+		}
 	}
 	return keys
 }

@@ -32,7 +32,7 @@ type overviewThread struct {
 func NewOverview(q Question) Study {
 	o := &overview{Question: q, columns: make([]overviewColumn, len(q.Keys)), threads: make([]overviewThread, runtime.GOMAXPROCS(0))}
 	for i := range o.columns {
-		o.columns[i].Summary = NewSummary(q.Workers, min(surveyCounters, allCounters/2/len(q.Keys)))
+		o.columns[i].Summary = NewSummary(q.Workers, min(surveyCounters, allCounters/2/len(o.columns)))
 	}
 	return o
 }

@@ -45,7 +45,7 @@ func (l *load) estimatesNote() string {
 	if l.MaxCountError == 0 {
 		return "~ marks an estimate; the other figures are exact."
 	}
-	return fmt.Sprintf("~ marks an estimate. A heavy key's rows are at most %s too low, and distinct counts are within about 1%%.", humanize.Comma(l.MaxCountError))
+	return fmt.Sprintf("~ marks an estimate. A heavy key's rows are at most %s too low, and distinct counts have a standard error under 1%%.", humanize.Comma(l.MaxCountError))
 }
 
 func (r *keyReport) writeWorkers(p *page) {
