@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -65,6 +66,12 @@ func (w *runWatch) Write(data []byte) (int, error) {
 func (w *runWatch) finish(input *openInput, grouping *engine.Grouping, resources *engine.Resources, summary engine.Summary) *skew.Explanation {
 	w.census.Explain(&w.Explanation)
 	w.Reason, w.PeakMemory, w.SpilledBytes = cmp.Or(w.Reason, grouping.Reason()), mem.Peak(), resources.Pool.Spilled()
+	if input.join != nil {
+		ran := input.join.Stats()
+		w.SpilledBytes, w.Join = w.SpilledBytes+ran.SpilledBytes, &skew.JoinRun{
+			Plan: string(ran.Plan), BusiestRows: slices.Max(ran.WorkerRows), WorkerRows: ran.WorkerRows, FileRows: ran.FileRows, CopiedRows: ran.CopiedRows,
+		}
+	}
 	bytesRead, rowsRead := input.Progress()
 	reading := time.Since(w.start) - summary.Merging - summary.Writing
 	w.Phases = []skew.Phase{

@@ -46,6 +46,7 @@ are. With no --key it gives a line for each column.`,
 	flags.Lookup("value").Usage = "count each heavy key's distinct values of these `COLUMNS`, and try salting by them"
 	flags.IntVar(&f.workers, "workers", runtime.GOMAXPROCS(0), "model a cluster of `N` workers")
 	flags.StringVar(&f.format, "format", "table", "`FORMAT`: table or json")
+	flags.Lookup("format").Annotations = map[string][]string{choicesKey: {"table", "json"}}
 	flags.StringVarP(&f.output, "output", "o", "", "write to `FILE`, whole or not at all")
 	f.input.register(flags)
 	return cmd
@@ -75,6 +76,9 @@ func (f *skewFlags) run(cmd *cobra.Command, paths []string) error {
 	job, question, err := f.compile(input)
 	if err != nil {
 		return input.Explain(err)
+	}
+	if input.join != nil {
+		question.Join = input.join.Study(f.workers)
 	}
 	study := skew.NewSurvey(question)
 	if len(f.query.Keys) == 0 {
