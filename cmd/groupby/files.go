@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"sync"
 	"syscall"
 
@@ -11,18 +12,18 @@ import (
 	"github.com/groupby-dev/groupby/internal/usage"
 )
 
-// pending is the files that an interrupt must take away.
+// pending is what an interrupt must take away.
 var pending struct {
 	sync.Mutex
-	files []*tempfile.Pending
+	discards []func()
 }
 
-// replaceFile starts a file that appears whole or not at all. Until there is
-// one, an interrupt needs no handler: scratch files have no names.
-func replaceFile(path string) (*tempfile.Pending, error) {
+// guarded calls start, and the function that it returns if the run is
+// interrupted. Until then an interrupt needs no handler: scratch files have no names.
+func guarded(start func() (discard func(), err error)) error {
 	pending.Lock()
 	defer pending.Unlock()
-	if pending.files == nil {
+	if pending.discards == nil {
 		interrupts := make(chan os.Signal, 1)
 		for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
 			if !signal.Ignored(s) { // as under nohup
@@ -31,20 +32,29 @@ func replaceFile(path string) (*tempfile.Pending, error) {
 		}
 		go discardOn(interrupts)
 	}
-	file, err := tempfile.Replace(path)
+	discard, err := start()
 	if err == nil {
-		pending.files = append(pending.files, file)
+		pending.discards = append(pending.discards, discard)
 	}
-	return file, err
+	return err
 }
 
 func discardOn(interrupts <-chan os.Signal) {
 	number, _ := (<-interrupts).(syscall.Signal)
 	pending.Lock()
-	for _, file := range pending.files {
-		file.Discard()
+	for _, discard := range slices.Backward(pending.discards) {
+		discard()
 	}
 	os.Exit(128 + int(number))
+}
+
+// replaceFile starts a file that appears whole or not at all.
+func replaceFile(path string) (file *tempfile.Pending, err error) {
+	err = guarded(func() (func(), error) {
+		file, err = tempfile.Replace(path)
+		return file.Discard, err
+	})
+	return file, err
 }
 
 // refuseInput refuses to write over one of the inputs, under whatever name.

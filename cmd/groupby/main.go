@@ -70,6 +70,9 @@ func newRoot() *cobra.Command {
 		newSkewCommand(),
 		newStrategiesCommand(),
 		newCompareCommand(),
+		newPartialCommand(),
+		newMergeCommand(),
+		newSparkCommand(),
 		newManCommand(),
 	)
 	return root
