@@ -67,9 +67,9 @@ func printShort(views []View, values []int64) int {
 }
 
 // SplitSeconds returns a time as whole seconds, rounded down, and nanoseconds.
-// Times have at most nine decimals.
+// Times have at most nine decimals; only a forged state has any other number.
 func SplitSeconds(n exact.Number) (seconds, nanos int64) {
-	if n.Scale == 0 {
+	if n.Scale <= 0 || n.Scale > 9 {
 		return int64(n.Coef.Lo), 0
 	}
 	whole, fraction := n.Coef.Abs().DivMod(uint64(exact.Pow10[n.Scale]))
