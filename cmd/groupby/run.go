@@ -120,7 +120,7 @@ func openJob(cmd *cobra.Command, paths []string, in *inputFlags, flags *queryFla
 	}
 	if err != nil {
 		input.close()
-		return nil, nil, err
+		return nil, nil, input.Explain(err)
 	}
 	return input, job, nil
 }

@@ -35,8 +35,7 @@ type File struct {
 	// Split says that At is the entry's own bytes, not a copy.
 	Split bool
 
-	files   []*os.File
-	decoder io.Closer
+	files []*os.File
 }
 
 // Encoding returns the encoding of the given name: nil for "" and UTF-8.
@@ -112,9 +111,7 @@ func section(file *os.File) *io.SectionReader {
 func (f *File) openStream(raw io.Reader, opts Options) error {
 	stream, head, err := peek(raw)
 	if err == nil && decompress.Knows(head) {
-		decoder := decompress.NewReader(head, stream)
-		f.decoder = decoder
-		stream, head, err = peek(decoder)
+		stream, head, err = peek(decompress.NewReader(head, stream))
 	}
 	if err != nil {
 		return err
@@ -158,13 +155,10 @@ func (f *File) spool(stream io.Reader, dir string) error {
 // Close closes the file; stdin stays open.
 func (f *File) Close() error {
 	var err error
-	if f.decoder != nil {
-		err = f.decoder.Close()
-	}
 	for _, file := range f.files {
 		err = errors.Join(err, file.Close())
 	}
-	f.files, f.decoder = nil, nil
+	f.files = nil
 	return err
 }
 
