@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"compress/bzip2"
 	"io"
-	"os"
+	"runtime"
 	"slices"
 
 	"github.com/klauspost/compress/gzip"
@@ -75,11 +75,12 @@ func likelyBzip2(start []byte) bool {
 }
 
 func newZstd(single bool) decoder {
+	// The library can run the three steps of decoding one frame side by side.
 	concurrency := 1
-	if single && os.Getenv("ZC") != "" {
-		concurrency = 4
+	if single {
+		concurrency = min(4, runtime.GOMAXPROCS(0))
 	}
-	d, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(concurrency), zstd.WithDecoderLowmem(os.Getenv("ZL") != "")) // the options are valid
+	d, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(concurrency)) // the option is valid
 	return d
 }
 
