@@ -2,24 +2,37 @@ package main
 
 import (
 	"os"
+	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
 // The heap is nearly all large slices without pointers, which cost the collector
-// next to nothing to mark. So it may run often, and keep garbage to a fifth.
-const garbagePercent = 20
-
-// ballast is never touched and so takes no memory. It counts as live, which
-// spares a small job from collecting at all.
-var ballast []byte
+// little to mark. So garbage is held to a small part of a large heap, while a
+// small heap may gather enough of it to make the pauses rare.
+const (
+	leastPercent, mostPercent = 15, 400
+	toleratedGarbage          = 8 << 20
+)
 
 // tuneCollector holds the heap to a limit, unless the user has tuned it.
 func tuneCollector(limit int) {
-	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
-		return
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(int64(limit))
+		pace(0)
 	}
-	debug.SetGCPercent(-1) // or making the ballast would start a collection
-	ballast = make([]byte, 24<<20)
-	debug.SetGCPercent(garbagePercent)
-	debug.SetMemoryLimit(int64(limit + len(ballast)))
+}
+
+// pace sets the collector's percentage, now and after each collection.
+func pace(current int) {
+	percent := mostPercent
+	if current != 0 {
+		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(live)
+		percent = min(max(int(100*toleratedGarbage/(live[0].Value.Uint64()+1)), leastPercent), mostPercent)
+	}
+	if percent != current {
+		debug.SetGCPercent(percent)
+	}
+	runtime.AddCleanup(new(*byte), pace, percent)
 }

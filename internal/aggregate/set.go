@@ -52,6 +52,12 @@ func (s *Set) Resize(groups int) {
 	}
 }
 
+// Reserve sets memory aside for the fixed-size state of that many groups.
+func (s *Set) Reserve(groups int) {
+	rows := s.accumulators[0].(*counter)
+	rows.counts, s.cells.words = vector.Reserved(rows.counts, groups), vector.Reserved(s.cells.words, groups*s.cells.stride())
+}
+
 // Fold adds row i of the flat columns to group ids[i].
 func (s *Set) Fold(feed Feed, ids []uint32, columns []*vector.Vector) error {
 	if len(ids) == 0 {

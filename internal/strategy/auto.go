@@ -33,6 +33,8 @@ const (
 	// A table of trialGroups in which under one row in trialRepeats has repeated a
 	// key is a sample of over half a million keys, and is not worth filling.
 	trialGroups, trialRepeats = 1 << 15, 32
+	// manyGroups is where a table stops doubling and takes all its room at once.
+	manyGroups = 12_000
 	// tableBytes bounds a table of large states in the same way.
 	tableBytes = 48 << 20
 	// minReduction is the rows for each group at which a table pays for its flush.
@@ -45,8 +47,10 @@ const (
 )
 
 type autoWorker struct {
-	table *Table
-	rows  int // in the table
+	index    index.Hash
+	table    *Table
+	reserved bool
+	rows     int // in the table
 	// bypass is how many more rows go straight to the buckets.
 	bypass, wait, bypassed int
 }
@@ -62,7 +66,8 @@ func NewAuto(config *Config) Strategy {
 func (a *auto) Add(worker int, batch *Batch) error {
 	w := a.workers[worker]
 	if w == nil {
-		w = &autoWorker{table: NewTable(a.config, new(index.Hash)).withShortcuts()}
+		w = new(autoWorker)
+		w.table = NewTable(a.config, &w.index).withShortcuts()
 		a.workers[worker] = w
 	}
 	if w.bypass > 0 {
@@ -73,9 +78,15 @@ func (a *auto) Add(worker int, batch *Batch) error {
 		return err
 	}
 	w.rows += batch.Rows
-	groups := w.table.Len()
+	groups, maxGroups, maxBytes := w.table.Len(), cmp.Or(a.config.TableGroups, tableGroups), min(tableBytes, a.config.WorkerBytes/4)
+	if groups >= manyGroups && !w.reserved {
+		room := min(maxGroups, maxBytes/(w.table.Size()/groups)) + 2*batch.Rows
+		w.index.Reserve(room)
+		w.table.Set.Reserve(room)
+		w.reserved = true
+	}
 	hopeless := groups >= trialGroups && (w.rows-groups)*trialRepeats < w.rows
-	if !hopeless && groups < cmp.Or(a.config.TableGroups, tableGroups) && w.table.Size() < min(tableBytes, a.config.WorkerBytes/4) {
+	if !hopeless && groups < maxGroups && w.table.Size() < maxBytes {
 		return nil
 	}
 	if w.rows >= minReduction*groups {
@@ -112,7 +123,7 @@ func (a *auto) Finish(ctx context.Context, emit Emit) error {
 		if w == nil {
 			return nil
 		}
-		defer func() { w.table = nil }()
+		defer func() { w.table, w.index = nil, index.Hash{} }()
 		return a.flush(worker)
 	})
 	if err != nil {
@@ -146,7 +157,7 @@ func (a *auto) Reset() {
 			continue
 		}
 		w.table.Reset()
-		*w = autoWorker{table: w.table}
+		w.rows, w.bypass, w.wait = 0, 0, 0
 	}
 }
 

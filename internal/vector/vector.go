@@ -97,6 +97,15 @@ func Sized[T any](s []T, n int) []T {
 	return s[:n]
 }
 
+// Reserved returns s with the capacity for n. Memory that is never touched
+// costs next to nothing, unlike growing to it step by step.
+func Reserved[T any](s []T, n int) []T {
+	if n <= cap(s) {
+		return s
+	}
+	return append(make([]T, 0, n), s...)
+}
+
 // grown leaves room beyond n, so that lengths that creep up allocate seldom.
 func grown[T any](s []T, n int) []T {
 	larger := make([]T, max(n+n/8, 2*cap(s)))
@@ -167,6 +176,12 @@ func (v *Vector) Keep(text []byte) View {
 	copy(v.owned[offset:], text)
 	v.Data = v.owned
 	return PaddedView(v.Data, offset, len(text))
+}
+
+// Reserve sets memory aside for that many texts like those kept so far.
+func (v *Vector) Reserve(rows int) {
+	v.owned = Reserved(v.owned, (len(v.owned)/max(len(v.Views), 1)+min(len(v.owned), 1))*rows)
+	v.Views, v.Data = Reserved(v.Views, rows), v.owned
 }
 
 // AppendBytes adds a row with a copy of text.

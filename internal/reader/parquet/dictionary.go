@@ -22,10 +22,12 @@ type dictionary struct {
 }
 
 func (d *dictionary) reset(keepCodes bool) {
-	// Entries that were handed out must never change.
-	if d.keepCodes || d.entries == nil {
-		d.entries = new(vector.Vector)
+	// Another dictionary is another pointer, though it may have the last one's memory.
+	next := new(vector.Vector)
+	if d.entries != nil {
+		*next = *d.entries
 	}
+	d.entries = next
 	d.keepCodes, d.page, d.hasPage, d.loaded = keepCodes, page{}, false, false
 }
 

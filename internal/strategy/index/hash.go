@@ -2,6 +2,7 @@ package index
 
 import (
 	"bytes"
+	"math/bits"
 
 	"github.com/groupby-dev/groupby/internal/key"
 	"github.com/groupby-dev/groupby/internal/mem"
@@ -154,6 +155,12 @@ func (h *Hash) resize(slots int) {
 		h.slots[at] = slotFor(h.keys.Views[id], hash)
 		h.slots[at].Head |= uint64(id+1) << idShift
 	}
+}
+
+// Reserve sets memory aside for that many keys like those so far.
+func (h *Hash) Reserve(keys int) {
+	h.keys.Reserve(keys)
+	h.keys.Hashes, h.slots = vector.Reserved(h.keys.Hashes, keys), vector.Reserved(h.slots, 2<<bits.Len(uint(keys-1)))
 }
 
 // Size implements Index.

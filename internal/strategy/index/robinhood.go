@@ -74,7 +74,7 @@ func (r *RobinHood) grow() {
 	const overflow = 64 // slots to spare, so that the end seldom moves the array
 	old, at := r.slots, -1
 	r.homes = max(2*r.homes, overflow)
-	r.slots = make([]hashed, r.homes + overflow)
+	r.slots = make([]hashed, r.homes+overflow)
 	for _, held := range old {
 		if held.used {
 			at = max(at+1, share(held.hash, r.homes))

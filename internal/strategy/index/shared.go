@@ -126,7 +126,7 @@ func (s *Shared) grow() error {
 	}
 	room := 1 << bits.Len(uint(numbers)|31)
 	s.keys.Views, s.keys.Hashes = vector.Sized(s.keys.Views, room), vector.Sized(s.keys.Hashes, room)
-	s.cells = make([]atomic.Uint64, 2 * room)
+	s.cells = make([]atomic.Uint64, 2*room)
 	for id, used := range s.used {
 		if used {
 			at := s.keys.Hashes[id]
