@@ -28,6 +28,8 @@ type header struct {
 
 func (h header) Columns() []string { return h.names }
 
+func (header) EstimateRows() int64 { return 0 }
+
 func TestOnLists(t *testing.T) {
 	input, file := header{names: []string{"a", "b", "x,y", "p=q"}}, header{names: []string{"A", "c", "x,y"}}
 	for on, want := range map[string]string{

@@ -53,6 +53,13 @@ type Side interface {
 	Scan(ctx context.Context, request scan.Request) error
 }
 
+// File is the side that is held in tables.
+type File interface {
+	Side
+	// EstimateRows returns about how many rows there are, or 0.
+	EstimateRows() int64
+}
+
 // Input is the side whose rows are all kept by a left join.
 type Input interface {
 	Side
@@ -82,7 +89,7 @@ type Options struct {
 type Join struct {
 	options   Options
 	input     Input
-	file      Side
+	file      File
 	names     []string
 	inputKeys []scan.Column
 	fileKeys  []scan.Column
@@ -102,7 +109,7 @@ type Stats struct {
 }
 
 // New binds the options to the columns of both sides.
-func New(input Input, file Side, options Options) (*Join, error) {
+func New(input Input, file File, options Options) (*Join, error) {
 	j := &Join{options: options, input: input, file: file, names: Names(input.Columns(), file.Columns(), options.Path)}
 	return j, j.bindKeys()
 }

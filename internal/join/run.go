@@ -125,8 +125,14 @@ func (r *run) addFileRows(keys *key.Batch, columns []*vector.Vector) error {
 	if r.shuffle != nil {
 		return r.shuffle.addFileRows(keys, columns)
 	}
-	if err := r.whole.add(keys, columns); err != nil || !r.whole.exceeds(r.options.Memory/memoryShare) {
+	if err := r.whole.add(keys, columns); err != nil {
 		return err
+	}
+	if limit := r.options.Memory / memoryShare; !r.whole.exceeds(limit) {
+		if r.whole.rows() == keys.Len() {
+			r.whole.reserve(r.file.EstimateRows(), limit)
+		}
+		return nil
 	}
 	if r.options.Plan == Broadcast || r.request.InOrder {
 		return r.checkLimit()

@@ -66,6 +66,31 @@ func (t *table) add(keys *key.Batch, columns []*vector.Vector) error {
 	return t.keys.Assign(keys, t.keyOf[start:])
 }
 
+// reserve makes room for about so many rows in all, or for as many as limit bytes are
+// sure to hold, if they are like those so far. Growing step by step would touch
+// twice the memory, and that is most of the time that a table takes to build.
+func (t *table) reserve(rows int64, limit int) {
+	const bytesPerKey, bytesPerValue = 128, 32 // at most, but for long text
+	more := int(min(rows+rows/16, maxTableRows, int64(limit/(bytesPerKey+bytesPerValue*len(t.columns))))) - t.rows()
+	if more <= 0 {
+		return
+	}
+	if keys := t.keys.Keys().Len(); keys == t.rows() {
+		t.keys.Reserve(keys + more)
+	}
+	t.keyOf = slices.Grow(t.keyOf, more)
+	for _, column := range t.columns {
+		switch column.Layout {
+		case vector.Views:
+			column.Views = slices.Grow(column.Views, more)
+		case vector.Ints:
+			column.Ints = slices.Grow(column.Ints, more)
+		case vector.Floats:
+			column.Floats = slices.Grow(column.Floats, more)
+		}
+	}
+}
+
 // each hands visit the rows of a table that is not sealed, as add took them.
 func (t *table) each(visit func(*key.Batch, []*vector.Vector) error) error {
 	var (

@@ -144,8 +144,12 @@ func (h *Hash) findLong(text []byte, hash uint64) *slot {
 }
 
 func (h *Hash) resize(slots int) {
-	h.slots = vector.Sized(h.slots[:0], slots)
-	clear(h.slots)
+	if slots > cap(h.slots) {
+		h.slots = make([]slot, slots)
+	} else {
+		h.slots = h.slots[:slots]
+		clear(h.slots)
+	}
 	mask := uint64(slots - 1)
 	for id, hash := range h.keys.Hashes {
 		at := hash & mask

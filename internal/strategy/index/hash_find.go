@@ -1,6 +1,8 @@
 package index
 
 import (
+	"slices"
+
 	"github.com/groupby-dev/groupby/internal/key"
 	"github.com/groupby-dev/groupby/internal/vector"
 )
@@ -27,4 +29,17 @@ func (f *Finder) Find(h *Hash, keys *key.Batch, found []uint32) {
 	for i := range found {
 		found[i]++ // a free slot's id wraps round to 0
 	}
+}
+
+// Reserve makes room for n keys in all, which spares copying them as they come.
+func (h *Hash) Reserve(n int) {
+	slots := max(len(h.slots), minSlots)
+	for capacity(slots) < n {
+		slots *= 2
+	}
+	if slots > len(h.slots) {
+		h.resize(slots)
+	}
+	more := max(n-h.keys.Len(), 0)
+	h.keys.Views, h.keys.Hashes = slices.Grow(h.keys.Views, more), slices.Grow(h.keys.Hashes, more)
 }
