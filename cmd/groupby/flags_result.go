@@ -25,11 +25,16 @@ func (r *resultFlags) register(flags *pflag.FlagSet) {
 	flags.IntVar(&r.shape.Limit, "limit", 0, "write only the first `N` rows")
 	flags.BoolVar(&r.shape.Rollup, "rollup", false, "add subtotals, and a column level")
 	flags.StringVar(&r.shape.Pivot, "pivot", "", "make the values of this `KEY` into columns")
-	flags.StringVarP(&r.format.Path, "output", "o", "", "write to `FILE`, whole or not at all")
-	flags.StringVar(&r.format.Format, "format", "", "`FORMAT`: "+strings.Join(output.Formats(), ", "))
-	flags.BoolVar(&r.format.NoHeader, "no-output-header", false, "leave out the line of column names")
+	registerFormat(flags, &r.format)
 	flags.IntVar(&r.format.Decimals, "decimals", 0, "print aggregates with `N` decimals")
 	flags.StringVar(&r.format.Chart, "chart", "", "add bars for this output `COLUMN` to the table")
+}
+
+// registerFormat adds the flags of any command that writes a table.
+func registerFormat(flags *pflag.FlagSet, format *output.Options) {
+	flags.StringVarP(&format.Path, "output", "o", "", "write to `FILE`, whole or not at all")
+	flags.StringVar(&format.Format, "format", "", "`FORMAT`: "+strings.Join(output.Formats(), ", "))
+	flags.BoolVar(&format.NoHeader, "no-output-header", false, "leave out the line of column names")
 }
 
 // check refuses a wrong call before any input is opened, and completes the flags.
@@ -42,11 +47,15 @@ func (r *resultFlags) check(flags *pflag.FlagSet, tempDir string) error {
 			*value = -1
 		}
 	}
-	if r.format.Path == "-" {
-		r.format.Path = ""
+	return checkFormat(&r.format, tempDir)
+}
+
+func checkFormat(format *output.Options, tempDir string) error {
+	if format.Path == "-" {
+		format.Path = ""
 	}
-	r.format.Terminal, r.format.TempDir = isTerminal(os.Stdout), tempDir
-	return r.format.Check()
+	format.Terminal, format.TempDir = isTerminal(os.Stdout), tempDir
+	return format.Check()
 }
 
 // target binds the flags to a query; the caller sets its Writer.

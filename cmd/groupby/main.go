@@ -68,6 +68,7 @@ func newRoot() *cobra.Command {
 	root.AddCommand(
 		newRunCommand(),
 		newSkewCommand(),
+		newColumnsCommand(),
 		newStrategiesCommand(),
 		newCompareCommand(),
 		newPartialCommand(),
