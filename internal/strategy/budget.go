@@ -15,6 +15,10 @@ type budget struct {
 	used   atomic.Int64
 }
 
+// overhead is the memory for each byte in use: arrays grow by doubling, and the
+// old one stays until it is collected.
+const overhead = 2
+
 // account is the part of a budget that one table holds.
 type account struct {
 	budget *budget
@@ -31,7 +35,7 @@ func (b *budget) newTable(over index.Index) *Table {
 // hold records how many bytes the account's owner now has.
 func (a *account) hold(bytes int) error {
 	growth, limit := int64(bytes)-a.held.Swap(int64(bytes)), a.budget.config.TotalBytes
-	if growth == 0 || a.budget.used.Add(growth) <= int64(limit) {
+	if growth == 0 || overhead*a.budget.used.Add(growth) <= int64(limit) {
 		return nil
 	}
 	return fmt.Errorf("the groups need over %s of memory, and this strategy cannot spill to disk; use --strategy auto, or raise --memory",
