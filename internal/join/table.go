@@ -69,25 +69,18 @@ func (t *table) add(keys *key.Batch, columns []*vector.Vector) error {
 // reserve makes room for about so many rows in all, or for as many as limit bytes are
 // sure to hold, if they are like those so far. Growing step by step would touch
 // twice the memory, and that is most of the time that a table takes to build.
-func (t *table) reserve(rows int64, limit int) {
+func (t *table) reserve(estimate int64, limit int) {
 	const bytesPerKey, bytesPerValue = 128, 32 // at most, but for long text
-	more := int(min(rows+rows/16, maxTableRows, int64(limit/(bytesPerKey+bytesPerValue*len(t.columns))))) - t.rows()
-	if more <= 0 {
+	rows := int(min(estimate+estimate/16, maxTableRows, int64(limit/(bytesPerKey+bytesPerValue*len(t.columns)))))
+	if rows <= t.rows() {
 		return
 	}
-	if keys := t.keys.Keys().Len(); keys == t.rows() {
-		t.keys.Reserve(keys + more)
+	if t.keys.Keys().Len() == t.rows() {
+		t.keys.Expect(rows)
 	}
-	t.keyOf = slices.Grow(t.keyOf, more)
+	t.keyOf = vector.Reserved(t.keyOf, rows)
 	for _, column := range t.columns {
-		switch column.Layout {
-		case vector.Views:
-			column.Views = slices.Grow(column.Views, more)
-		case vector.Ints:
-			column.Ints = slices.Grow(column.Ints, more)
-		case vector.Floats:
-			column.Floats = slices.Grow(column.Floats, more)
-		}
+		column.Reserve(1 + rows)
 	}
 }
 

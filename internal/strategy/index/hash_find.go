@@ -1,8 +1,6 @@
 package index
 
 import (
-	"slices"
-
 	"github.com/groupby-dev/groupby/internal/key"
 	"github.com/groupby-dev/groupby/internal/vector"
 )
@@ -31,8 +29,8 @@ func (f *Finder) Find(h *Hash, keys *key.Batch, found []uint32) {
 	}
 }
 
-// Reserve makes room for n keys in all, which spares copying them as they come.
-func (h *Hash) Reserve(n int) {
+// Expect is Reserve for n keys that are sure to come: it spreads the table out at once.
+func (h *Hash) Expect(n int) {
 	slots := max(len(h.slots), minSlots)
 	for capacity(slots) < n {
 		slots *= 2
@@ -40,6 +38,5 @@ func (h *Hash) Reserve(n int) {
 	if slots > len(h.slots) {
 		h.resize(slots)
 	}
-	more := max(n-h.keys.Len(), 0)
-	h.keys.Views, h.keys.Hashes = slices.Grow(h.keys.Views, more), slices.Grow(h.keys.Hashes, more)
+	h.Reserve(n)
 }
