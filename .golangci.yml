@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [spark]
+  build-tags: [spark, man]
 linters:
   default: standard # errcheck, govet, ineffassign, staticcheck, unused
   enable: [revive]

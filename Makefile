@@ -56,7 +56,7 @@ fuzz:
 
 lint: $(LINT)
 	@files=$$(gofmt -l cmd internal bench); test -z "$$files" || { echo "not formatted:" $$files; exit 1; }
-	go vet -tags spark ./...
+	go vet -tags spark,man ./...
 	go -C bench vet ./...
 	$(LINT) run ./...
 	cd bench && $(LINT) run ./...
@@ -64,7 +64,7 @@ lint: $(LINT)
 dist: build
 	rm -rf dist
 	mkdir -p dist/common/man dist/common/completions
-	bin/groupby man dist/common/man
+	go run $(BUILD) -tags man ./cmd/groupby man dist/common/man
 	set -e; for shell in bash zsh fish powershell; do bin/groupby completion $$shell >dist/common/completions/groupby.$$shell; done
 	cp README.md CHANGELOG.md dist/common
 	set -e; for platform in $(PLATFORMS); do \

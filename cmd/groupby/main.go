@@ -18,6 +18,9 @@ import (
 // version is stamped by the linker in a release.
 var version string
 
+// packagingCommands is empty but for a build tag.
+var packagingCommands []*cobra.Command
+
 const (
 	exitBadData   = 1
 	exitWrongCall = 2
@@ -74,8 +77,8 @@ func newRoot() *cobra.Command {
 		newPartialCommand(),
 		newMergeCommand(),
 		newSparkCommand(),
-		newManCommand(),
 	)
+	root.AddCommand(packagingCommands...)
 	return root
 }
 

@@ -1,3 +1,5 @@
+//go:build man
+
 package main
 
 import (
@@ -6,6 +8,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/cobra/doc"
 )
+
+// The man command is built only for packaging: its libraries would slow every start.
+func init() { packagingCommands = append(packagingCommands, newManCommand()) }
 
 func newManCommand() *cobra.Command {
 	return &cobra.Command{

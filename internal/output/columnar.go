@@ -240,4 +240,3 @@ func (c *countingWriter) Write(data []byte) (n int, _ error) {
 	return n, c.err
 }
 
-func (c *countingWriter) Tell() int64 { return c.written }

@@ -2,95 +2,120 @@ package output
 
 import (
 	"bufio"
-	"cmp"
 	"encoding/binary"
 	"io"
 
-	"github.com/apache/arrow-go/v18/arrow/memory"
-	"github.com/apache/arrow-go/v18/parquet"
-	"github.com/apache/arrow-go/v18/parquet/compress"
-	"github.com/apache/arrow-go/v18/parquet/file"
-	"github.com/apache/arrow-go/v18/parquet/metadata"
-	"github.com/apache/arrow-go/v18/parquet/schema"
+	"github.com/klauspost/compress/s2"
 
 	"github.com/groupby-dev/groupby/internal/exact"
 	"github.com/groupby-dev/groupby/internal/vector"
 )
 
+const parquetMagic = "PAR1"
+
+// Values of parquet.thrift's enums.
 const (
-	parquetMagic = "PAR1"
-	noFieldID    = -1
+	typeBoolean, typeInt32, typeInt64, typeFloat, typeDouble, typeByteArray, typeFixed = 0, 1, 2, 4, 5, 6, 7
+
+	convertedUTF8, convertedDecimal, convertedDate, convertedTimestampMicros = 0, 5, 6, 10
+
+	logicalString, logicalDecimal, logicalDate, logicalTime, logicalTimestamp = 1, 5, 6, 7, 8
+
+	unitMicros, unitNanos                          = 2, 3
+	encodingPlain, encodingRLE, encodingDictionary = 0, 3, 8
+	pageData, pageDictionary                       = 0, 2
+	repetitionOptional, codecSnappy                = 1, 1
 )
 
-// parquetFile leaves page headers and the footer to arrow-go. The pages are
-// our own, since its column writers encode one row group at a time.
+// parquetFile writes its own headers and footer. Linking arrow-go's writer
+// would add a millisecond and several MiB to every run.
 type parquetFile struct {
 	buffered *bufio.Writer // keeps its first error, so only Flush needs checking
-	sink     countingWriter
-	footer   *metadata.FileMetaDataBuilder
-	groups   int
+	at       int
+	columns  []declared
+	groups   [][]byte
+	rows     int
 }
 
 func newParquetFile(w io.Writer) *parquetFile {
-	buffered := bufio.NewWriterSize(w, 1<<16)
-	return &parquetFile{buffered: buffered, sink: countingWriter{w: buffered}}
+	return &parquetFile{buffered: bufio.NewWriterSize(w, 1<<16)}
 }
 
-func (f *parquetFile) begin(columns []declared) (err error) {
-	fields := make(schema.FieldList, len(columns))
-	for i := range columns {
-		logical, physical := parquetType(&columns[i])
-		fields[i], err = schema.NewPrimitiveNodeLogical(columns[i].Name, parquet.Repetitions.Optional, logical, physical, columns[i].width(), noFieldID)
-		if err != nil {
-			return err
-		}
+func (f *parquetFile) put(pieces ...[]byte) (err error) {
+	for _, piece := range pieces {
+		_, err = f.buffered.Write(piece)
+		f.at += len(piece)
 	}
-	root, err := schema.NewGroupNode("schema", parquet.Repetitions.Required, fields, noFieldID)
-	if err != nil {
-		return err
-	}
-	properties := parquet.NewWriterProperties(parquet.WithCompression(compress.Codecs.Snappy), parquet.WithCreatedBy("groupby version 1"))
-	f.footer = metadata.NewFileMetadataBuilder(schema.NewSchema(root), properties, nil)
-	_, err = f.sink.Write([]byte(parquetMagic))
 	return err
 }
 
-func parquetType(column *declared) (schema.LogicalType, parquet.Type) {
-	unit := schema.TimeUnitMicros
-	if column.scale == nanoseconds {
-		unit = schema.TimeUnitNanos
-	}
+func (f *parquetFile) begin(columns []declared) error {
+	f.columns = columns
+	return f.put([]byte(parquetMagic))
+}
+
+func physicalType(column *declared) int {
 	switch column.storage {
 	case asBool:
-		return schema.NoLogicalType{}, parquet.Types.Boolean
-	case asInt64:
-		return schema.NoLogicalType{}, parquet.Types.Int64
+		return typeBoolean
+	case asInt64, asTime, asTimestamp:
+		return typeInt64
 	case asDecimal:
-		return schema.NewDecimalLogicalType(exact.MaxDigits, int32(column.scale)), parquet.Types.FixedLenByteArray
+		return typeFixed
 	case asFloat32:
-		return schema.NoLogicalType{}, parquet.Types.Float
+		return typeFloat
 	case asFloat64:
-		return schema.NoLogicalType{}, parquet.Types.Double
+		return typeDouble
 	case asDate:
-		return schema.DateLogicalType{}, parquet.Types.Int32
-	case asTime:
-		return schema.NewTimeLogicalType(false, unit), parquet.Types.Int64
-	case asTimestamp:
-		return schema.NewTimestampLogicalType(column.Type == vector.Instant, unit), parquet.Types.Int64
+		return typeInt32
 	}
-	return schema.StringLogicalType{}, parquet.Types.ByteArray
+	return typeByteArray
+}
+
+// schemaElement gives the logical type and, for older readers, the converted one.
+func schemaElement(column *declared) []byte {
+	element := thrift{}.int32(1, physicalType(column))
+	if column.storage == asDecimal {
+		element = element.int32(2, column.width())
+	}
+	element = element.int32(3, repetitionOptional).text(4, column.Name)
+	unit := byte(unitMicros)
+	if column.scale == nanoseconds {
+		unit = unitNanos
+	}
+	clock := thrift{}.flag(1, column.Type == vector.Instant).child(2, thrift{}.child(unit, thrift{}))
+	var logical thrift
+	switch column.storage {
+	case asBool, asInt64, asFloat32, asFloat64:
+		return element.end()
+	case asDecimal:
+		element = element.int32(6, convertedDecimal).int32(7, column.scale).int32(8, exact.MaxDigits)
+		logical = logical.child(logicalDecimal, thrift{}.int32(1, column.scale).int32(2, exact.MaxDigits))
+	case asDate:
+		element, logical = element.int32(6, convertedDate), logical.child(logicalDate, thrift{})
+	case asTime:
+		logical = logical.child(logicalTime, clock)
+	case asTimestamp:
+		if logical = logical.child(logicalTimestamp, clock); unit == unitMicros && column.Type == vector.Instant {
+			element = element.int32(6, convertedTimestampMicros)
+		}
+	default:
+		element, logical = element.int32(6, convertedUTF8), logical.child(logicalString, thrift{})
+	}
+	return element.child(10, logical).end()
 }
 
 func (f *parquetFile) end() error {
-	footer, err := f.footer.Finish()
-	if err != nil {
+	schema := [][]byte{thrift{}.text(4, "schema").int32(5, len(f.columns)).end()}
+	for i := range f.columns {
+		schema = append(schema, schemaElement(&f.columns[i]))
+	}
+	footer := thrift{}.int32(1, 2).list(2, thriftStruct, schema...).int64(3, f.rows).
+		list(4, thriftStruct, f.groups...).text(6, "groupby version 1").end()
+	if err := f.put(footer, binary.LittleEndian.AppendUint32(nil, uint32(len(footer))), []byte(parquetMagic)); err != nil {
 		return err
 	}
-	start := f.sink.written
-	if _, err = footer.WriteTo(&f.sink, nil); err == nil {
-		_, err = f.sink.Write(append(binary.LittleEndian.AppendUint32(nil, uint32(f.sink.written-start)), parquetMagic...))
-	}
-	return cmp.Or(f.buffered.Flush(), err)
+	return f.buffered.Flush()
 }
 
 // parquetGroup encodes a row group as a column chunk for each column.
@@ -110,39 +135,39 @@ func (g *parquetGroup) encodeColumn(i int, values *stored) error {
 }
 
 func (g *parquetGroup) write(rows int) error {
-	f := g.file
-	group := f.footer.AppendRowGroup()
-	group.SetNumRows(rows)
+	var chunks [][]byte
+	plainSize := 0
 	for i := range g.chunks {
-		if err := f.writeChunk(&g.chunks[i], group.NextColumnChunk()); err != nil {
-			return cmp.Or(f.sink.err, err)
+		chunk, size, err := g.file.writeChunk(&g.chunks[i], &g.file.columns[i], rows)
+		if err != nil {
+			return err
 		}
+		chunks, plainSize = append(chunks, chunk), plainSize+size
 	}
-	f.groups++
-	return group.Finish(0, int16(f.groups-1))
+	group := thrift{}.list(1, thriftStruct, chunks...).int64(2, plainSize).int64(3, rows)
+	g.file.groups, g.file.rows = append(g.file.groups, group.end()), g.file.rows+rows
+	return nil
 }
 
-func (f *parquetFile) writeChunk(chunk *columnChunk, about *metadata.ColumnChunkMetaDataBuilder) error {
-	// The two ordinals matter only to encryption.
-	pages, err := file.NewPageWriter(&f.sink, compress.Codecs.Snappy, compress.DefaultCompressionLevel, about, 0, 0, nil, false, nil, nil)
-	if err != nil {
-		return err
+// writeChunk returns what the footer says of the chunk, and its size uncompressed.
+func (f *parquetFile) writeChunk(chunk *columnChunk, column *declared, rows int) (about []byte, plainSize int, err error) {
+	writePage := func(kind int, packed []byte, size int, field byte, details thrift) {
+		header := thrift{}.int32(1, kind).int32(2, size).int32(3, len(packed)).child(field, details).end()
+		plainSize, err = plainSize+len(header)+size, f.put(header, packed)
 	}
-	encoding := parquet.Encodings.Plain
+	start, encoding, encodings := f.at, encodingPlain, [][]byte{thriftInt(encodingPlain), thriftInt(encodingRLE)}
 	if chunk.entries > 0 {
-		page := file.NewDictionaryPage(memory.NewBufferBytes(chunk.dictionary), int32(chunk.entries), encoding)
-		if _, err := pages.WriteDictionaryPage(page); err != nil {
-			return err
-		}
-		encoding = parquet.Encodings.RLEDict
+		writePage(pageDictionary, s2.EncodeSnappy(nil, chunk.dictionary), len(chunk.dictionary), 7, thrift{}.int32(1, chunk.entries).int32(2, encodingPlain))
+		encoding, encodings = encodingDictionary, append(encodings, thriftInt(encodingDictionary))
 	}
+	dataStart := f.at
 	for _, p := range chunk.pages {
-		page := file.NewDataPageV1(memory.NewBufferBytes(chunk.packed[p.start:p.end]), int32(p.rows),
-			encoding, parquet.Encodings.RLE, parquet.Encodings.RLE, int32(p.plainSize))
-		if _, err := pages.WriteDataPage(page); err != nil {
-			return err
-		}
+		writePage(pageData, chunk.packed[p.start:p.end], p.plainSize, 5, thrift{}.int32(1, p.rows).int32(2, encoding).int32(3, encodingRLE).int32(4, encodingRLE))
 	}
-	about.SetStats(metadata.EncodedStatistics{HasNullCount: true, NullCount: int64(chunk.missing)})
-	return pages.Close(chunk.entries > 0, false)
+	meta := thrift{}.int32(1, physicalType(column)).list(2, thriftInt32, encodings...).list(3, thriftBinary, thriftText(column.Name)).
+		int32(4, codecSnappy).int64(5, rows).int64(6, plainSize).int64(7, f.at-start).int64(9, dataStart)
+	if chunk.entries > 0 {
+		meta = meta.int64(11, start)
+	}
+	return thrift{}.int64(2, 0).child(3, meta.child(12, thrift{}.int64(3, chunk.missing))).end(), plainSize, err
 }
