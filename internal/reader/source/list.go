@@ -29,6 +29,8 @@ const (
 type Entry struct {
 	Path string
 	Size int64 // -1 for stdin and pipes
+
+	stdin *os.File
 }
 
 // Name returns what messages and filename() call the input.
@@ -99,7 +101,7 @@ type lister struct {
 
 func (l *lister) add(path string) error {
 	if path == stdinPath {
-		l.entries = append(l.entries, Entry{path, -1})
+		l.entries = append(l.entries, Entry{Path: path, Size: -1, stdin: os.Stdin})
 		return nil
 	}
 	info, err := os.Stat(path)
@@ -117,9 +119,9 @@ func (l *lister) addFound(path string, info fs.FileInfo) error {
 	case info.IsDir():
 		return l.addFolder(path, info)
 	case info.Mode().IsRegular():
-		l.entries = append(l.entries, Entry{path, info.Size()})
+		l.entries = append(l.entries, Entry{Path: path, Size: info.Size()})
 	case len(l.parents) == 0:
-		l.entries = append(l.entries, Entry{path, -1})
+		l.entries = append(l.entries, Entry{Path: path, Size: -1})
 	}
 	return nil
 }

@@ -59,8 +59,8 @@ func Encoding(name string) (encoding.Encoding, error) {
 
 // Open opens the entry. For a pipe, it can block for any length of time.
 func (e Entry) Open(opts Options) (*File, error) {
-	f, file := new(File), os.Stdin
-	if e.Path != stdinPath {
+	f, file := new(File), e.stdin
+	if file == nil {
 		var err error
 		if file, err = os.Open(e.Path); err != nil {
 			return nil, withoutPath(err)
@@ -79,8 +79,7 @@ const headSize = 16
 func (f *File) open(file *os.File, opts Options) error {
 	whole := section(file)
 	if whole == nil {
-		widenPipe(file)
-		return f.openStream(&counter{file, opts.Streamed}, opts)
+		return f.openStream(&counter{f.pipeReader(file), opts.Streamed}, opts)
 	}
 	head := make([]byte, min(headSize, whole.Size()))
 	if _, err := whole.ReadAt(head, 0); err != nil {

@@ -2,6 +2,9 @@
 
 package source
 
-import "os"
+import (
+	"io"
+	"os"
+)
 
-func widenPipe(*os.File) {}
+func (*File) pipeReader(file *os.File) io.Reader { return file }
