@@ -7,9 +7,10 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"github.com/ulikunitz/xz"
+
+	"github.com/groupby-dev/groupby/internal/reader/decompress/gunzip"
 )
 
 // startSize is how many bytes tell that a member starts.
@@ -31,7 +32,7 @@ type format struct {
 }
 
 var formats = []format{
-	{"gzip", "\x1f\x8b", likelyGzip, func(bool) decoder { return new(gzip.Reader) }},
+	{"gzip", "\x1f\x8b", likelyGzip, func(bool) decoder { return new(gunzip.Reader) }},
 	{"zstd", "\x28\xb5\x2f\xfd", func(start []byte) bool { return start[4]&0x18 == 0 }, newZstd},
 	{"bzip2", "BZh", likelyBzip2, func(bool) decoder { return &reopened{open: openBzip2} }},
 	{"xz", "\xfd7zXZ\x00", func(start []byte) bool { return start[6] == 0 }, func(bool) decoder { return &reopened{open: openXz} }},
