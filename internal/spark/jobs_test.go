@@ -133,24 +133,25 @@ func badRowIsNamed(u user) {
 }
 
 // holdingScript stands in for the binary. It logs each task with the worker's
-// folder that it was shipped to, and holds the second reducer until it is let go.
+// folder that it was shipped to, and holds all reducers but the first until they are let go.
 const holdingScript = `#!/bin/sh
 echo "$1 $0" >>tasks
-if [ "$1" = merge ] && ! mkdir first 2>/dev/null && mkdir second 2>/dev/null; then
-	echo "$0" >held
+if [ "$1" = merge ] && ! mkdir first 2>/dev/null; then
+	echo "$0" >>held
 	while [ ! -e go ] && [ -e held ]; do sleep 0.1; done
 fi
 exec '%s' "$@"
 `
 
 // A worker dies while reducers run. Its map output is lost and made again, so
-// some reducers hear from a shard's first attempt and some from its second.
+// some reducers hear from a shard's first attempt and some from its second. Two
+// have not started by then, and may not read the dead worker's disk as a neighbour could.
 func killedWorkerChangesNothing(u user) {
 	const shards = 8
 	u.write("holding", fmt.Sprintf(holdingScript, u.binary))
 	wait := u.start("spark", with("--executor-binary", "holding", "--shards", fmt.Sprint(shards), "--buckets", "5",
 		"--conf", "spark.scheduler.minRegisteredResourcesRatio=1", "--conf", "spark.scheduler.maxRegisteredResourcesWaitingTime=3min",
-		"--conf", "spark.shuffle.io.maxRetries=0")...)
+		"--conf", "spark.shuffle.io.maxRetries=0", "--conf", "spark.shuffle.readHostLocalDisk=false", "--conf", "spark.locality.wait=0")...)
 	await(u.T, filepath.Join(u.folder, "held"), `worker\d`)
 	u.kill[await(u.T, filepath.Join(u.folder, "tasks"), `partial .*/(worker\d)/`)[1]]()
 	u.write("go", "")
