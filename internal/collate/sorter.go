@@ -72,16 +72,20 @@ func (s *Sorter) Sort() []uint32 {
 
 // sortFrom sorts entries whose keys agree before depth.
 func (s *Sorter) sortFrom(entries []entry, depth int) {
-	for differ := false; !differ; depth += 8 {
+	var varying uint64
+	for ; varying == 0; depth += 8 {
 		longest := 0
 		for i := range entries {
 			key := s.Key(int(entries[i].row))
 			entries[i].word, longest = Word(key, depth), max(longest, len(key))
-			differ = differ || entries[i].word != entries[0].word
+			varying |= entries[i].word ^ entries[0].word
 		}
 		if longest <= depth {
 			return
 		}
+	}
+	if varying&^lowNibbles == 0 && len(entries) > fewEntries {
+		squeeze(entries)
 	}
 	s.sortWords(entries)
 	for start, end := 0, 1; start < len(entries); start, end = end, end+1 {
@@ -91,6 +95,19 @@ func (s *Sorter) sortFrom(entries []entry, depth int) {
 		if end-start > 1 {
 			s.sortFrom(entries[start:end], depth)
 		}
+	}
+}
+
+const lowNibbles = 0x0f0f0f0f0f0f0f0f
+
+// squeeze keeps only the low half of each byte, which is all that differs among
+// digits, so that a radix pass takes in twice as many.
+func squeeze(entries []entry) {
+	for i := range entries {
+		word := entries[i].word & lowNibbles
+		word = (word | word>>4) & 0x00ff00ff00ff00ff
+		word = (word | word>>8) & 0x0000ffff0000ffff
+		entries[i].word = (word | word>>16) & 0xffffffff
 	}
 }
 

@@ -3,6 +3,7 @@
 package hll
 
 import (
+	"encoding/binary"
 	"math"
 	"math/bits"
 )
@@ -10,6 +11,7 @@ import (
 const (
 	precision = 14
 	maxRank   = 64 - precision + 1
+	rankBits  = 63 // a mask that keeps any rank
 	// Size is the number of registers; it gives a standard error of 0.81%.
 	Size = 1 << precision
 )
@@ -23,17 +25,18 @@ func (s *Sketch) Add(hash uint64) { Raise(&s[Register(hash)], hash) }
 // Register returns which register counts a hash.
 func Register(hash uint64) int { return int(hash >> (64 - precision)) }
 
-// Raise counts a hash in its register, which it seldom changes.
+// Raise counts a hash in its register.
 func Raise(register *uint8, hash uint64) {
-	if hash&(1<<(*register&63)-1) == 0 {
-		*register = uint8(bits.TrailingZeros64(hash|1<<(maxRank-1)) + 1)
-	}
+	*register = uint8(max(int(*register), bits.TrailingZeros64(hash|1<<(maxRank-1))+1))
 }
 
-// Merge adds all that other has counted.
+// Merge adds all that other has counted, eight registers at a time.
 func (s *Sketch) Merge(other *Sketch) {
-	for i, rank := range other {
-		s[i] = max(s[i], min(rank, maxRank))
+	const ones = 0x0101010101010101
+	for i := 0; i < Size; i += 8 {
+		a, b := binary.LittleEndian.Uint64(s[i:]), binary.LittleEndian.Uint64(other[i:])&(rankBits*ones)
+		keep := ((a | 0x80*ones) - b) >> 7 & ones * 0xff
+		binary.LittleEndian.PutUint64(s[i:], a&keep|b&^keep)
 	}
 }
 
@@ -42,9 +45,9 @@ func (s *Sketch) Merge(other *Sketch) {
 // which needs no bias tables. Its term for full registers matters only near
 // 2^64 values and is left out.
 func (s *Sketch) Estimate() int64 {
-	var counts [maxRank + 1]int
+	var counts [rankBits + 1]int
 	for _, rank := range s {
-		counts[rank]++
+		counts[rank&rankBits]++
 	}
 	if counts[0] == Size {
 		return 0

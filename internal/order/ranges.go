@@ -60,30 +60,39 @@ func divide(config *Config, sample rows, n int) *division {
 	return d
 }
 
-// find returns the range of a sort key.
-func (d *division) find(key []byte) uint8 {
+// search sets each route to how many borders have a lesser word. Taking each
+// step of the binary search for all rows at once lets their loads overlap.
+func (d *division) search(words []uint64, routes []uint8) {
+	routes = routes[:len(words)]
+	clear(routes)
+	for step := uint8(maxRanges / 2); step > 0; step /= 2 {
+		for row, word := range words {
+			_, less := bits.Sub64(d.words[routes[row]+step-1], word, 0)
+			routes[row] += step & -uint8(less)
+		}
+	}
+}
+
+// settle returns the range of a sort key, given what search made of its word.
+func (d *division) settle(key []byte, word uint64, below uint8) uint8 {
 	if len(d.prefix) > 0 {
 		if order := bytes.Compare(key[:min(len(key), len(d.prefix))], d.prefix); order != 0 {
 			return uint8(max(order, 0) * len(d.borders))
 		}
 	}
-	word, below := collate.Word(key, len(d.prefix)), 0
-	for step := maxRanges / 2; step > 0; step /= 2 {
-		_, less := bits.Sub64(d.words[uint8(below+step-1)], word, 0)
-		below += step & -int(less)
-	}
-	if d.words[uint8(below)] != word {
-		return uint8(below)
+	if d.words[below] != word {
+		return below
 	}
 	tied := d.borders[below:]
-	return uint8(below + sort.Search(len(tied), func(i int) bool {
-		return d.words[uint8(below+i)] != word || bytes.Compare(tied[i], key) > 0
+	return below + uint8(sort.Search(len(tied), func(i int) bool {
+		return d.words[int(below)+i] != word || bytes.Compare(tied[i], key) > 0
 	}))
 }
 
 // router sends one worker's rows to their ranges.
 type router struct {
 	scatterer block.Scatterer
+	words     []uint64
 	routes    []uint8
 }
 
@@ -91,9 +100,15 @@ type router struct {
 func (r *router) route(config *Config, d *division, keys *collate.Sorter, columns []*vector.Vector) error {
 	n := columns[0].Len()
 	keys.Encode(config.Terms, columns, n)
-	r.routes = vector.Sized(r.routes[:0], n)
-	for row := range r.routes {
-		r.routes[row] = d.find(keys.Key(row))
+	r.words, r.routes = vector.Sized(r.words[:0], n), vector.Sized(r.routes[:0], n)
+	for row := range r.words {
+		r.words[row] = collate.Word(keys.Key(row), len(d.prefix))
+	}
+	d.search(r.words, r.routes)
+	for row, word := range r.words {
+		if below := r.routes[row]; len(d.prefix) > 0 || d.words[below] == word {
+			r.routes[row] = d.settle(keys.Key(row), word, below)
+		}
 	}
 	r.scatterer.Limit = config.WorkerBytes / 8
 	r.scatterer.Send = func(to uint8, packed []byte, rows int) error {

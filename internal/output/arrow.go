@@ -17,7 +17,7 @@ import (
 
 // arrowFile is Arrow's IPC file format, also known as Feather.
 type arrowFile struct {
-	sink   *countingWriter
+	sink   *stickyWriter
 	schema *arrow.Schema
 	writer *ipc.FileWriter
 }

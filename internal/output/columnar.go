@@ -224,19 +224,15 @@ func (g *group) write() error {
 	return g.encoder.write(rows)
 }
 
-// countingWriter knows its offset, and keeps its first error, which the
-// libraries that write to it do not all pass on as it is.
-type countingWriter struct {
-	w       io.Writer
-	written int64
-	err     error
+// stickyWriter keeps its first error, which arrow-go does not always pass on as it is.
+type stickyWriter struct {
+	w   io.Writer
+	err error
 }
 
-func (c *countingWriter) Write(data []byte) (n int, _ error) {
+func (c *stickyWriter) Write(data []byte) (n int, _ error) {
 	if c.err == nil {
 		n, c.err = c.w.Write(data)
-		c.written += int64(n)
 	}
 	return n, c.err
 }
-

@@ -68,7 +68,7 @@ func NewWriter(w io.Writer, columns []Column, opts Options) (*Writer, error) {
 	case "parquet":
 		writer.format = newColumnar(newParquetFile(w), columns, opts, &writer.workers)
 	case "arrow":
-		writer.format = newColumnar(&arrowFile{sink: &countingWriter{w: w}}, columns, opts, &writer.workers)
+		writer.format = newColumnar(&arrowFile{sink: &stickyWriter{w: w}}, columns, opts, &writer.workers)
 	case "json", "jsonl":
 		writer.format = &textFile{w: w, syntax: jsonSyntax(columns, opts, name == "json")}
 	case "markdown":

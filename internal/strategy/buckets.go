@@ -126,7 +126,7 @@ func (w *bucketWorker) compact(bucket uint8, blocks *spill.Queue) error {
 	})
 	w.compactAt[bucket].Store(compactionGrowth * after)
 	if 3*after > 2*before {
-		w.compactAll.Store(2 * before)
+		w.compactAll.Store(compactionGrowth * before)
 	}
 	return err
 }

@@ -50,10 +50,8 @@ func (v *Vector) Printed(scratch *Vector) *Vector {
 	return scratch
 }
 
-// printShort prints whole numbers while they have up to eight digits, and returns how many.
-//
-//go:noinline
-func printShort(views []View, values []int64) int {
+// printShortPortable prints whole numbers while they have up to eight digits, and returns how many.
+func printShortPortable(views []View, values []int64) int {
 	views = views[:len(values)]
 	for i, value := range values {
 		if uint64(value) >= 1e8 {

@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package vector
+
+func printShort(views []View, values []int64) int { return printShortPortable(views, values) }
