@@ -128,10 +128,16 @@ func (r *run) addFileRows(keys *key.Batch, columns []*vector.Vector) error {
 	if err := r.whole.add(keys, columns); err != nil {
 		return err
 	}
-	if limit := r.options.Memory / memoryShare; !r.whole.exceeds(limit) {
-		if r.whole.rows() == keys.Len() {
-			r.whole.reserve(r.file.EstimateRows(), limit)
+	limit := r.options.Memory / memoryShare
+	fits := !r.whole.exceeds(limit)
+	if fits && r.whole.rows() == keys.Len() {
+		// The first batch tells how large the table will be, which spares filling one in vain.
+		rows := r.file.EstimateRows()
+		if fits = r.whole.project(rows) <= int64(limit); fits {
+			r.whole.reserve(rows)
 		}
+	}
+	if fits {
 		return nil
 	}
 	if r.options.Plan == Broadcast || r.request.InOrder {

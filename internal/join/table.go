@@ -47,11 +47,16 @@ func (t *table) hasRepeats() bool { return len(t.starts) > 0 }
 
 // exceeds reports whether the table, once sealed, would take over limit bytes.
 func (t *table) exceeds(limit int) bool {
-	size := t.keys.Size() + 12*t.rows()
+	return t.keys.Size()+t.rowBytes() > limit || t.rows() > maxTableRows
+}
+
+// rowBytes is all but the index: the columns, keyOf, starts and byKey.
+func (t *table) rowBytes() int {
+	size := 3 * 4 * t.rows()
 	for _, column := range t.columns {
 		size += column.Size()
 	}
-	return size > limit || t.rows() > maxTableRows
+	return size
 }
 
 // add copies flat rows, none of whose hashed keys has a missing part.
@@ -66,12 +71,18 @@ func (t *table) add(keys *key.Batch, columns []*vector.Vector) error {
 	return t.keys.Assign(keys, t.keyOf[start:])
 }
 
-// reserve makes room for about so many rows in all, or for as many as limit bytes are
-// sure to hold, if they are like those so far. Growing step by step would touch
-// twice the memory, and that is most of the time that a table takes to build.
-func (t *table) reserve(estimate int64, limit int) {
-	const bytesPerKey, bytesPerValue = 128, 32 // at most, but for long text
-	rows := int(min(estimate+estimate/16, maxTableRows, int64(limit/(bytesPerKey+bytesPerValue*len(t.columns)))))
+// project returns about how many bytes the table would take with so many rows like those so far.
+func (t *table) project(rows int64) int64 {
+	const bytesPerKey = 8 + 2*16 // a hash, and slots that are half full at best
+	keys := t.keys.Keys()
+	size := int64(keys.Size() + bytesPerKey*keys.Len() + t.rowBytes())
+	return size / int64(t.rows()) * min(rows, maxTableRows)
+}
+
+// reserve makes room for about so many rows in all. Growing step by step would
+// touch twice the memory, and that is most of the time that a table takes to build.
+func (t *table) reserve(estimate int64) {
+	rows := int(min(estimate+estimate/16, maxTableRows))
 	if rows <= t.rows() {
 		return
 	}

@@ -178,10 +178,19 @@ func (v *Vector) Keep(text []byte) View {
 	return PaddedView(v.Data, offset, len(text))
 }
 
-// Reserve sets memory aside for that many texts like those kept so far.
+// Reserve sets memory aside for that many rows of a flat vector, like those so far.
 func (v *Vector) Reserve(rows int) {
-	v.owned = Reserved(v.owned, (len(v.owned)/max(len(v.Views), 1)+min(len(v.owned), 1))*rows)
-	v.Views, v.Data = Reserved(v.Views, rows), v.owned
+	switch v.Layout {
+	case Views:
+		v.owned = Reserved(v.owned, (len(v.owned)/max(len(v.Views), 1)+min(len(v.owned), 1))*rows)
+		v.Views, v.Data = Reserved(v.Views, rows), v.owned
+	case Ints:
+		v.Ints = Reserved(v.Ints, rows)
+	case Floats:
+		v.Floats = Reserved(v.Floats, rows)
+	case Numbers:
+		v.Numbers = Reserved(v.Numbers, rows)
+	}
 }
 
 // AppendBytes adds a row with a copy of text.
