@@ -2,6 +2,8 @@ package key
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
 	"unicode/utf8"
 
 	"github.com/groupby-dev/groupby/internal/vector"
@@ -21,6 +23,17 @@ func (b *Batch) IsValid(parts int) bool {
 }
 
 func isKey(key []byte, parts int) bool {
+	// Most keys have no high bytes but their separators.
+	high, rest := 0, key
+	for ; len(rest) >= 8; rest = rest[8:] {
+		high += bits.OnesCount64(binary.LittleEndian.Uint64(rest) & 0x8080808080808080)
+	}
+	for _, c := range rest {
+		high += int(c >> 7)
+	}
+	if high == parts-1 && (high == 0 || bytes.Count(key, []byte{separator}) == high) {
+		return true
+	}
 	for ; parts > 1; parts-- {
 		end := bytes.IndexByte(key, separator)
 		if end < 0 || !isPart(key[:end]) {

@@ -48,22 +48,30 @@ func TestAnyTreeOfStatesGivesTheBytesOfRun(t *testing.T) {
 }
 
 func TestStatesOfManyFramesFromEveryStrategy(t *testing.T) {
-	b := newBench(t, "k", "count,sum(amt),max(tag)")
+	b := newBench(t, "k", "count,share(amt),max(tag),distinct(day)")
 	recipes := slices.DeleteFunc(strategy.Catalog(), func(r strategy.Recipe) bool { return r.Name == "lookup-table" }) // the keys are text
 	lines := table(120_000, 15_013)
+	b.workers = 1
 	states := []string{b.partial(lines)}
+	b.workers = 3
 	for _, recipe := range recipes {
 		other := b
 		other.strategy = recipe.Name
 		states, lines = append(states, other.partial(lines[:3000])), append(lines, lines[:3000]...)
 	}
 	b.must(b.open(adding(states[0]), func(m *Merge, _ Way) error {
-		if n := len(m.states[0].frames); n < 4 {
-			return fmt.Errorf("only %d frames", n)
+		var frames []*frame
+		for i := range m.states[0].frames {
+			frames = append(frames, &m.states[0].frames[i])
+		}
+		if len(frames) < 4 || !divideWell(frames, bucketsOf(frames, 2), 1<<30) {
+			return fmt.Errorf("%d frames are too few to be merged by bucket", len(frames))
 		}
 		return nil
 	}))
 	b.expect(b.run(lines), adding(states...))
+	b.workers = 2
+	b.expect(b.run(lines[:120_000]), adding(b.save(adding(states[0]))))
 }
 
 func TestBucketsDivideTheKeys(t *testing.T) {

@@ -1,8 +1,10 @@
 package state
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/groupby-dev/groupby/internal/aggregate"
 	"github.com/groupby-dev/groupby/internal/engine"
@@ -32,12 +34,41 @@ func FindWay(name string) (Way, error) {
 		usage.Quote(name), usage.Suggest(name, Ways()), abridge(Ways(), func(way string) string { return way }))
 }
 
-// Partitioned decodes frames on all workers. The auto strategy divides their
-// groups into buckets, unless they are few, and merges those in parallel.
+// ordered is one k-way merge through all frames.
+func ordered(ctx context.Context, grouping *engine.Grouping, s *section, frames []*frame) error {
+	return prepareSweep(ctx, grouping, s, frames, bucketsOf(frames, 1))
+}
+
+// Partitioned gives each worker a bucket of the frames. Where they do not divide
+// well, the auto strategy divides their groups instead, and spills them if it must.
 func Partitioned(ctx context.Context, grouping *engine.Grouping, s *section, frames []*frame) error {
+	if buckets := bucketsOf(frames, s.Workers); divideWell(frames, buckets, s.WorkerBytes) {
+		return prepareSweep(ctx, grouping, s, frames, buckets)
+	}
 	return eachBatch(ctx, s, frames, s.Workers, func(worker int, batch *strategy.Batch) error {
 		return grouping.AddBatch(worker, s.number, batch)
 	})
+}
+
+// divideWell reports whether few frames would be decoded twice, for lying across
+// a border, and whether those that are open at once fit a worker's memory.
+func divideWell(frames []*frame, buckets []bucket, workerBytes int) bool {
+	decoded := 0
+	for _, b := range buckets {
+		decoded += len(b.frames)
+	}
+	// An open frame is held compressed, decompressed, as vectors and in a table.
+	openBytes := func(f *frame) int { return max(4*largestFrame, 8*int(f.size)) }
+	byLast := slices.SortedFunc(slices.Values(frames), func(a, b *frame) int { return cmp.Compare(a.last, b.last) })
+	held, peak := 0, 0
+	for _, f := range frames { // which bucketsOf has sorted
+		for ; byLast[0].last < f.first; byLast = byLast[1:] {
+			held -= openBytes(byLast[0])
+		}
+		held += openBytes(f)
+		peak = max(peak, held)
+	}
+	return 2*decoded <= 3*len(frames) && peak <= workerBytes/2
 }
 
 // baseline folds one frame after another into one table.
