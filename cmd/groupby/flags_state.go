@@ -40,8 +40,11 @@ func (s *stateFlags) write(inputs []string, save func([]io.Writer) error) error 
 	if s.buckets == 0 {
 		return writeTo(s.path, inputs, func(w io.Writer) error { return save([]io.Writer{w}) })
 	}
-	if err := os.MkdirAll(s.path, 0o777); err != nil {
-		return err
+	if _, err := os.Stat(s.path); err != nil {
+		if err := os.MkdirAll(s.path, 0o777); err != nil {
+			return err
+		}
+		defer func() { _ = os.Remove(s.path) }() // which fails, as it should, once it has the states
 	}
 	return s.writeBuckets(nil, inputs, save)
 }

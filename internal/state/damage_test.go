@@ -115,12 +115,17 @@ func survive(b bench, state []byte, choice uint8) {
 
 func TestChangedPayloadsWithMatchingChecksums(t *testing.T) {
 	b, random := newBench(t, "", ""), rand.New(rand.NewPCG(1, 3))
-	types := strings.NewReplacer(`"decimal"`, `"date"`, `"date"`, `"float32"`, `"text"`, `"instant"`, `"float64"`, `"boolean"`)
+	retype := func(payload []byte) []byte {
+		h, err := parseHeader(payload)
+		b.must(err)
+		h.Observed[random.IntN(len(h.Observed))] = observed{[]string{typeNames[random.IntN(len(typeNames))]}, random.IntN(1 + random.IntN(40))}
+		return b.json(h)
+	}
 	for _, frames := range hostileSeeds(t) {
 		for round := range 400 {
 			survive(b, reframe(frames, func(f *rawFrame) {
-				if f.kind == headerFrame && round%4 == 0 {
-					f.payload = []byte(types.Replace(string(f.payload)))
+				if f.kind == headerFrame && round%2 == 0 {
+					f.payload = retype(f.payload)
 				}
 				for i := random.IntN(3); i > 0 && f.kind == groupsFrame; i-- {
 					f.payload[len(f.payload)-1-random.IntN(1+random.IntN(len(f.payload)))] = byte(random.Uint32() >> random.IntN(32))

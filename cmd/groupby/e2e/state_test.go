@@ -29,6 +29,13 @@ func TestStates(t *testing.T) {
 		refuses("partial first", shop, "partial -a first(city)", badCall, "arg_m"),
 		refuses("spark last", shop, "spark in.csv -a last(city) --master local", badCall, "arg_m"),
 		refuses("shards count from 1", shop, shard+"0/2", badCall, "shard"),
+		prints("every shard joins the whole file", shop,
+			"partial in.csv --join b.csv --on city --inner -k city --shard 1/2 -o 1.state\n"+
+				"partial in.csv --join b.csv --on city --inner -k city --shard 2/2 -o 2.state\nmerge 1.state 2.state", "city,count\nOslo,3\n").with(more),
+		prints("a folder of buckets", shop, "partial in.csv -k city --buckets 4 -o all\nmerge all", "city,count\nBern,2\nOslo,3\nRome,1\n"),
+		refuses("buckets need a folder", shop, "partial in.csv -k city --buckets 4", badCall, "-o DIR"),
+		refuses("a state has no order", shop, two+"merge a.state --partial --limit 1", badCall, "--limit").with(more),
+		refuses("spark needs files", shop, "spark - -k city", badCall, "executors"),
 		refuses("a missing shard", shop, shard+"1/3 -o 1.state\n"+shard+"3/3 -o 3.state\nmerge 1.state 3.state", badData, "shard"),
 	)
 }
