@@ -37,17 +37,12 @@ type file struct {
 }
 
 // open opens an entry, reading the top of a CSV file into buffer's memory.
-// Reading a pipe cannot be interrupted, so that is left to a goroutine that
-// can be given up.
+// That may wait on a pipe or unpack a whole file, neither of which can be
+// interrupted, so it is left to a goroutine that can be given up.
 func (in *Input) open(ctx context.Context, index int, wanted []string, buffer []byte) (*file, error) {
 	f := &file{index: index, entry: in.entries[index]}
 	opened := make(chan error, 1)
-	open := func() { opened <- guard(func() error { return f.open(in, wanted, buffer) }) }
-	if f.entry.Size >= 0 {
-		open()
-	} else {
-		go open()
-	}
+	go func() { opened <- guard(func() error { return f.open(in, wanted, buffer) }) }()
 	select {
 	case <-ctx.Done():
 		return nil, ctx.Err()

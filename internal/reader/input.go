@@ -25,8 +25,8 @@ import (
 )
 
 const (
-	// DefaultMaxRowSize is the limit on a row if Options gives none.
-	DefaultMaxRowSize = 64 << 20
+	// defaultMaxRowSize is the limit on a row if Options gives none.
+	defaultMaxRowSize = 64 << 20
 	// largestRow keeps offsets into a piece within the 31 bits of an Arrow view.
 	largestRow = 512 << 20
 )
@@ -98,7 +98,7 @@ func (in *Input) checkOptions() (err error) {
 		Raw: opts.RawKeys, KeepEmptyRows: opts.KeepEmptyRows, MaxRowSize: opts.MaxRowSize,
 	}
 	if opts.MaxRowSize == 0 {
-		in.dialect.MaxRowSize = DefaultMaxRowSize
+		in.dialect.MaxRowSize = defaultMaxRowSize
 	}
 	switch delimiter := opts.Delimiter; {
 	case delimiter == `\t` || delimiter == "tab":

@@ -16,6 +16,7 @@ type report struct {
 	last  bool  // of its file
 	lines int64 // or, in Parquet, rows
 	rows  int64
+	above int64 // lines before the first piece; set only if there is a spot
 
 	fault *spot // ends the scan
 	err   error // so does this, if there is no fault before it
@@ -131,8 +132,11 @@ func (l *ledger) fold(r *report) error {
 
 // place names the file and the line of a spot in the piece being folded.
 func (l *ledger) place(r *report, at *spot) string {
-	unit, before := r.pieces.above()
-	return fmt.Sprintf("%s: %s %d", r.label(), unit, before+l.lines+at.line+1)
+	unit := "line"
+	if r.Parquet {
+		unit = "row"
+	}
+	return fmt.Sprintf("%s: %s %d", r.label(), unit, r.above+l.lines+at.line+1)
 }
 
 // end gives the notes, or returns the first error.

@@ -47,7 +47,7 @@ func (s *scanner) parquetPieces(r *reading, share share, bounds []scan.Bounds) (
 	return p, nil
 }
 
-func (p *parquetPieces) above() (string, int64) { return "row", p.parts[0].FirstRow }
+func (p *parquetPieces) above() int64 { return p.parts[0].FirstRow }
 
 func (p *parquetPieces) take(*worker) (int, bool) {
 	piece := int(p.taken.Add(1)) - 1

@@ -45,9 +45,8 @@ type pieces interface {
 	take(w *worker) (piece int, ok bool)
 	// read decodes the piece that w took, and puts it through w's stage.
 	read(w *worker, r *report) error
-	// above returns what places in the file are counted in, and how many of
-	// those come before the first piece.
-	above() (unit string, count int64)
+	// above returns how many lines, or rows of Parquet, come before the first piece.
+	above() int64
 }
 
 // worker is what a goroutine reuses from piece to piece.
@@ -202,6 +201,9 @@ func (w *worker) readPieces(r *reading) {
 		w.use(r.binding)
 		result := &report{reading: r, piece: piece}
 		result.err = guard(func() error { return r.pieces.read(w, result) })
+		if result.fault != nil || result.firstSkipped != nil || result.total != nil {
+			result.above = r.pieces.above() // the file may be closed before the report's turn
+		}
 		w.ledger.enter(result)
 	}
 }

@@ -56,6 +56,8 @@ type filePieces struct {
 	*file
 	from, to, size int64
 	taken          atomic.Int64
+	counted        sync.Once
+	linesAbove     int64
 
 	mutex    sync.Mutex
 	stitcher csv.Stitcher
@@ -65,8 +67,12 @@ type filePieces struct {
 
 // above counts the lines only when a message needs them: a shard need not read
 // what comes before it.
-func (p *filePieces) above() (string, int64) {
-	var lines int64
+func (p *filePieces) above() int64 {
+	p.counted.Do(p.countAbove)
+	return p.linesAbove
+}
+
+func (p *filePieces) countAbove() {
 	buffer := make([]byte, min(csv.BlockSize, p.from))
 	for at := int64(0); at < p.from; {
 		n, _ := p.At.ReadAt(buffer[:min(int64(len(buffer)), p.from-at)], at)
@@ -76,9 +82,8 @@ func (p *filePieces) above() (string, int64) {
 		if n > 1 && buffer[n-1] == '\r' {
 			n-- // its LF may follow
 		}
-		lines, at = lines+csv.CountLines(buffer[:n]), at+int64(n)
+		p.linesAbove, at = p.linesAbove+csv.CountLines(buffer[:n]), at+int64(n)
 	}
-	return "line", lines
 }
 
 func (p *filePieces) take(*worker) (int, bool) {
@@ -134,7 +139,7 @@ type streamedBlock struct {
 	err   error // follows the block's rows
 }
 
-func (p *streamPieces) above() (string, int64) { return "line", p.headerLines }
+func (p *streamPieces) above() int64 { return p.headerLines }
 
 func (p *streamPieces) pump(s *scanner, f *file, size int) {
 	defer close(p.ready)

@@ -6,11 +6,12 @@ import (
 	"errors"
 	"io"
 	"os"
+	"strings"
 	"sync/atomic"
 
 	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
 
@@ -43,12 +44,20 @@ func Encoding(name string) (encoding.Encoding, error) {
 	if name == "" {
 		return nil, nil
 	}
-	found, err := htmlindex.Get(name)
-	if err != nil {
-		found, err = ianaindex.IANA.Encoding(name)
+	// The library has the web's names; these are what DOS and Python users type.
+	switch strings.ToLower(name) {
+	case "cp437":
+		return charmap.CodePage437, nil
+	case "cp850":
+		return charmap.CodePage850, nil
+	case "latin-1":
+		name = "latin1"
+	case "utf-8-sig":
+		name = "utf-8"
 	}
+	found, err := htmlindex.Get(name)
 	switch {
-	case err != nil || found == nil || found == encoding.Replacement:
+	case err != nil || found == encoding.Replacement:
 		common := []string{"utf-8", "utf-16le", "utf-16be", "latin1", "windows-1252", "windows-1251", "macintosh", "shift_jis", "gbk"}
 		return nil, usage.Errorf("--encoding: unknown encoding %s%s", usage.Quote(name), usage.Suggest(name, common))
 	case found == unicode.UTF8:
