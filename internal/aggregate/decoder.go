@@ -21,13 +21,6 @@ func (d *decoder) bytes(n int) []byte {
 	return taken
 }
 
-func (d *decoder) byte() byte {
-	if taken := d.bytes(1); len(taken) == 1 {
-		return taken[0]
-	}
-	return 0
-}
-
 func (d *decoder) varint() int64 {
 	value, n := binary.Varint(d.rest)
 	if n <= 0 {
