@@ -27,7 +27,10 @@ func countingFile(t *testing.T, groups int) (files map[string]string, rows []str
 		for range 10 {
 			values, rows = append(values, int64(len(rows))), append(rows, fmt.Sprint(len(rows)))
 		}
-		group := w.AppendRowGroup()
+		group, err := w.AppendRowGroupChecked()
+		if err != nil {
+			t.Fatal(err)
+		}
 		column, err := group.NextColumn()
 		if err == nil {
 			_, err = column.(*pqfile.Int64ColumnChunkWriter).WriteBatch(values, nil, nil)
@@ -64,7 +67,7 @@ func TestParquetShardsHaveEachRowOnce(t *testing.T) {
 func TestParquetRowsAreNumberedPastSkippedGroups(t *testing.T) {
 	files, want := countingFile(t, 3)
 	filter := without("")
-	filter.MayMatch = func(bounds []scan.Bounds) bool { return bounds[0].Range.Ints[1] >= 20 }
+	filter.MayMatch = func(bounds []scan.Bounds) bool { return bounds[0].Range == nil || bounds[0].Range.Ints[1] >= 20 }
 	var rejects strings.Builder
 	rows, notes, err := trial{
 		files: files, opts: Options{SkipBadRows: true, Rejects: &rejects}, request: scan.Request{Columns: number, Filter: filter},

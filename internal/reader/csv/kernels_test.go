@@ -31,7 +31,7 @@ func checkScanners(t *testing.T, text []byte) {
 	want := make([]uint32, len(chunk)+stride)
 	wantFields, wantRows, wantSaw := portable.scan(chunk, 7, ',', want)
 	simple := portable.simpleText(chunk)
-	if whole := chunk[:lastLineEnd(chunk)]; simple && !(utf8.Valid(whole) && norm.NFC.IsNormal(whole)) {
+	if whole := chunk[:lastLineEnd(chunk)]; simple && (!utf8.Valid(whole) || !norm.NFC.IsNormal(whole)) {
 		t.Fatalf("%q is called simple", chunk)
 	}
 	for _, k := range supported() {
