@@ -35,6 +35,16 @@ func (b *bag) clearLog() {
 	b.values.Reset(vector.Decimal, vector.Ints, 0)
 }
 
+// Logged returns how much of Size is values that no merge will make fewer.
+func (s *Set) Logged() (size int) {
+	for _, a := range s.accumulators {
+		if b, ok := a.(*bag); ok {
+			size += b.values.Size()
+		}
+	}
+	return size
+}
+
 // size counts the copy that sorting by group will make.
 func (b *bag) size() int { return 8*b.groups + 4*len(b.ids) + 2*b.values.Size() }
 
@@ -52,6 +62,9 @@ func (b *bag) add(id uint32, values *vector.Vector) {
 
 // of returns a group's values, in memory that the caller may reorder.
 func (b *bag) of(id uint32) vector.Vector {
+	if b.groups == 1 {
+		return b.values.Slice(0, b.values.Len())
+	}
 	if len(b.starts) == 0 {
 		b.sortByGroup()
 	}

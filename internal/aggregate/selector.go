@@ -26,11 +26,16 @@ func compareValues(a, b exact.Number) int {
 // reorder the values.
 func (s *selector) neighbours(values *vector.Vector, rank int, both bool) (low, high exact.Number) {
 	keys := values.Ints
-	if values.Layout != vector.Ints {
+	switch values.Layout {
+	case vector.Floats:
+		keys = vector.Cast[int64](values.Floats)
+		reorderBits(keys)
+		defer reorderBits(keys)
+	case vector.Numbers:
 		s.keys = vector.Sized(s.keys[:0], values.Len())
 		keys = s.keys
-		for i := range keys {
-			keys[i] = roughKey(values.Number(i))
+		for i, n := range values.Numbers {
+			keys[i] = roughKey(n)
 		}
 	}
 	selectRank(keys, rank)
@@ -39,6 +44,12 @@ func (s *selector) neighbours(values *vector.Vector, rank int, both bool) (low, 
 		return low, low
 	}
 	return low, s.resolve(values, slices.Min(keys[rank+1:]), rank+1)
+}
+
+func reorderBits(keys []int64) {
+	for i, raw := range keys {
+		keys[i] = orderBits(raw)
+	}
 }
 
 // resolve returns the value of that rank, given its key.

@@ -44,7 +44,8 @@ func (b *bag) shelve(newShelf func() Shelf) error {
 	if b.shelved == nil {
 		b.shelved = map[uint32]*shelvedGroup{}
 	}
-	b.of(0)
+	b.starts = b.starts[:0]
+	b.sortByGroup()
 	starts, heavy := slices.Clone(b.starts), len(b.ids)/heavyShare
 	b.clearLog()
 	var block []byte

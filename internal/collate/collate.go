@@ -51,6 +51,8 @@ func (t *Term) appendKey(dst []byte, v *vector.Vector, row int, printed *[]byte)
 	}
 	start := len(dst)
 	switch {
+	case v.Layout == vector.Views && t.Type <= vector.Decimal && isShortWord(v.Views[row]):
+		dst = appendShortWord(dst, v.Views[row])
 	case v.Layout == vector.Views && t.Type <= vector.Decimal && isShortWhole(v.Views[row]):
 		dst = t.appendShortWhole(dst, v.Views[row])
 	case v.Layout == vector.Views:
@@ -84,6 +86,19 @@ func (t *Term) appendPrinted(dst, text []byte) []byte {
 		return dst
 	}
 	return appendText(dst, text)
+}
+
+// isShortWord reports whether a view holds its text, and that cannot be a number.
+func isShortWord(view vector.View) bool {
+	return view.Len() <= vector.MaxInline && byte(view.Head>>32) > '9'
+}
+
+// appendShortWord is appendPrinted, a word at a time, for the commonest texts.
+func appendShortWord(dst []byte, view vector.View) []byte {
+	end := len(dst) + 1 + view.Len()
+	dst = binary.LittleEndian.AppendUint64(dst, (view.Head>>32+ones>>32)<<8|textTag)
+	dst = binary.LittleEndian.AppendUint64(dst[:len(dst)-3], view.Tail+ones)
+	return append(dst[:end], 0)
 }
 
 // isShortWhole reports whether a text is up to eight digits, the first not 0.

@@ -31,7 +31,9 @@ type keyRange struct {
 
 // division is a set of ranges and the borders between them.
 type division struct {
-	ranges  []*keyRange
+	ranges []*keyRange
+	// terms are as few of the first as it takes to tell the borders apart.
+	terms   []collate.Term
 	borders [][]byte // range i+1 starts at borders[i]
 	// prefix starts every border, and words has the eight bytes after it of each.
 	prefix []byte
@@ -44,11 +46,12 @@ func divide(config *Config, sample rows, n int) *division {
 	keys.Encode(config.Terms, sample, sample.len())
 	sorted := keys.Sort()
 	n = max(min(n, len(sorted)), 2)
-	d := &division{ranges: []*keyRange{{queue: config.Pool.NewQueue()}}}
-	for i := 1; i < n; i++ {
-		d.borders = append(d.borders, slices.Clone(keys.Key(int(sorted[i*len(sorted)/n]))))
-		d.ranges = append(d.ranges, &keyRange{queue: config.Pool.NewQueue()})
+	d := new(division)
+	var places []uint32
+	for i := range n {
+		d.ranges, places = append(d.ranges, &keyRange{queue: config.Pool.NewQueue()}), append(places, sorted[i*len(sorted)/n])
 	}
+	d.setBorders(config.Terms, vector.TakeAll(nil, sample, places))
 	for d.prefix = d.borders[0]; !bytes.HasPrefix(d.borders[n-2], d.prefix); {
 		d.prefix = d.prefix[:len(d.prefix)-1]
 	}
@@ -58,6 +61,19 @@ func divide(config *Config, sample rows, n int) *division {
 		}
 	}
 	return d
+}
+
+// setBorders takes the first row of each range.
+func (d *division) setBorders(terms []collate.Term, firsts rows) {
+	var keys collate.Sorter
+	for used, distinct := 1, false; used <= len(terms) && !distinct; used++ {
+		d.terms, d.borders, distinct = terms[:used], nil, true
+		keys.Encode(d.terms, firsts, firsts.len())
+		for i := 1; i < firsts.len(); i++ {
+			d.borders = append(d.borders, slices.Clone(keys.Key(i)))
+			distinct = distinct && !bytes.Equal(keys.Key(i), keys.Key(i-1))
+		}
+	}
 }
 
 // search sets each route to how many borders have a lesser word. Taking each
@@ -99,7 +115,7 @@ type router struct {
 // route must be followed by scatterer.Flush before it is given another division.
 func (r *router) route(config *Config, d *division, keys *collate.Sorter, columns []*vector.Vector) error {
 	n := columns[0].Len()
-	keys.Encode(config.Terms, columns, n)
+	keys.Encode(d.terms, columns, n)
 	r.words, r.routes = vector.Sized(r.words[:0], n), vector.Sized(r.routes[:0], n)
 	for row := range r.words {
 		r.words[row] = collate.Word(keys.Key(row), len(d.prefix))

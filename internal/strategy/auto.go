@@ -37,6 +37,8 @@ const (
 	manyGroups = 12_000
 	// tableBytes bounds a table of large states in the same way.
 	tableBytes = 48 << 20
+	// loggedBytes bounds the values kept for percentiles, which gain nothing by waiting.
+	loggedBytes = 4 << 20
 	// minReduction is the rows for each group at which a table pays for its flush.
 	minReduction = 3
 	// A table that does not pay is passed by for so many times the rows that it
@@ -86,7 +88,7 @@ func (a *auto) Add(worker int, batch *Batch) error {
 		w.reserved = true
 	}
 	hopeless := groups >= trialGroups && (w.rows-groups)*trialRepeats < w.rows
-	if !hopeless && groups < maxGroups && w.table.Size() < maxBytes {
+	if !hopeless && groups < maxGroups && w.table.Size() < maxBytes && w.table.Set.Logged() < loggedBytes {
 		return nil
 	}
 	if w.rows >= minReduction*groups {

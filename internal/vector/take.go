@@ -101,12 +101,36 @@ func (v *Vector) Append(src *Vector) {
 }
 
 func (v *Vector) copyViews(dst []View, src *Vector) {
-	for i, view := range src.Views {
+	copy(dst, src.Views)
+	long := 0
+	for _, view := range dst {
 		if view.Len() > MaxInline {
-			view = v.Keep(src.Bytes(i))
+			long += view.Len()
 		}
-		dst[i] = view
 	}
+	if long == 0 {
+		return
+	}
+	at := len(v.owned)
+	if len(src.Data) <= long+long/2 {
+		// One copy of it all beats many small ones, and wastes little.
+		v.owned = Sized(v.owned, at+len(src.Data))
+		copy(v.owned[at:], src.Data)
+		for i, view := range dst {
+			if view.Len() > MaxInline {
+				dst[i] = view.At(at + view.Offset())
+			}
+		}
+	} else {
+		v.owned = Sized(v.owned, at+long)
+		for i, view := range dst {
+			if view.Len() > MaxInline {
+				dst[i] = view.At(at)
+				at += copy(v.owned[at:], src.Data[view.Offset():][:view.Len()])
+			}
+		}
+	}
+	v.Data = v.owned
 }
 
 // reconcile reshapes v to hold the rows of src, and returns them fit to copy.

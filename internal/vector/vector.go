@@ -7,6 +7,7 @@
 package vector
 
 import (
+	"encoding/binary"
 	"math/bits"
 
 	"github.com/groupby-dev/groupby/internal/exact"
@@ -175,7 +176,8 @@ func (v *Vector) Keep(text []byte) View {
 	v.owned = Sized(v.owned, offset+len(text))
 	copy(v.owned[offset:], text)
 	v.Data = v.owned
-	return PaddedView(v.Data, offset, len(text))
+	// Reading the copy back would stall on the stores that made it.
+	return View{Head: uint64(len(text)) | uint64(binary.LittleEndian.Uint32(text))<<32}.At(offset)
 }
 
 // Reserve sets memory aside for that many rows of a flat vector, like those so far.
