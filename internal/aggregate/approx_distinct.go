@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	"github.com/groupby-dev/groupby/internal/hll"
+	"github.com/groupby-dev/groupby/internal/mem"
 	"github.com/groupby-dev/groupby/internal/vector"
 )
 
@@ -39,8 +40,8 @@ const (
 // a sketch takes no more memory.
 type hashSets struct {
 	lists[uint64]
-	hasher ValueHasher
-	rest   []uint32
+	hasher      ValueHasher
+	rest, slots []uint32
 }
 
 func (h *hashSets) size() int { return 16*len(h.spans) + 8*len(h.items) }
@@ -52,7 +53,16 @@ func (h *hashSets) sketch(s *span) *hll.Sketch {
 func (h *hashSets) update(ids []uint32, args []*vector.Vector) {
 	hashes := h.hasher.Hash(args[0])[:len(ids)]
 	h.rest = vector.Sized(h.rest[:0], len(ids))
-	for _, row := range h.rest[:addToSketches(h.spans, vector.Cast[uint8](h.items), ids, hashes, h.rest)] {
+	rest := h.rest[:addToSketches(h.spans, vector.Cast[uint8](h.items), ids, hashes, h.rest)]
+	if mem.IsLarge(h.items) {
+		h.slots = vector.Sized(h.slots[:0], len(rest))
+		for i, row := range rest {
+			s := &h.spans[ids[row]]
+			h.slots[i] = uint32(s.start + int(hashes[row]&(1<<s.class-1)))
+		}
+		mem.Prefetch(h.items, 1, h.slots)
+	}
+	for _, row := range rest {
 		h.add(&h.spans[ids[row]], hashes[row])
 	}
 }

@@ -61,8 +61,7 @@ func addSquaresPortable(words []uint64, stride, window int, ids []uint32, values
 		if !ok {
 			return i
 		}
-		square := multiplyWide(term, term)
-		addWords(words[int(id)*stride:][:maxWidth], square[:])
+		addSquare((*[maxWidth]uint64)(words[int(id)*stride:]), term)
 	}
 	return len(ids)
 }
@@ -106,7 +105,7 @@ func shortPrint(view vector.View) uint64 {
 	}
 	// Aligned to the top of the word, the digits have zeros before them.
 	digits := (word ^ exact.ASCIIZeros) << (64 - 8*n)
-	others := (digits + 0x7676767676767676 | digits) & 0x8080808080808080
+	others := exact.NonDigits(digits)
 	decimals := bits.LeadingZeros64(others) / 8 & 7
 	if point := others >> 7; point != 0 {
 		if point&(point-1) != 0 || digits&(point*0xff) != point*('.'^'0') || decimals == 0 || decimals == n-1 || digits>>56 == 0 {
@@ -114,9 +113,7 @@ func shortPrint(view vector.View) uint64 {
 		}
 		digits = digits&^(point<<8-1) | digits&(point-1)<<8
 	}
-	digits = digits * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
-	digits = digits * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
-	coef := int64(digits * (10000<<32 + 1) >> 32)
+	coef := int64(exact.FromDigits8(digits))
 	if coef == 0 && sign != 0 {
 		return notPrint
 	}

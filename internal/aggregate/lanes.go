@@ -140,14 +140,32 @@ func fixedPoint(n exact.Number) (exact.Int128, unit) {
 		mantissa, window, shift := splitFloat(n.Float64())
 		return shifted(mantissa, shift), unit{twos: windowTwos(window)}
 	}
-	scale := min((int(n.Scale)+scaleStep-1)/scaleStep*scaleStep, exact.MaxDigits)
-	if n.Coef.IsInt64() {
-		return multiply(int64(n.Coef.Lo), exact.Pow10[scale-int(n.Scale)]), unit{tens: int16(scale)}
-	}
+	scale := laneScale(int(n.Scale))
 	if coef, ok := n.Rescale(scale); ok {
 		return coef, unit{tens: int16(scale)}
 	}
 	return n.Coef, unit{tens: int16(n.Scale)}
+}
+
+// commonScale returns the scale of the lane that is likely to suit most numbers.
+func commonScale(numbers []exact.Number) int {
+	const sample = 64
+	scale := 0
+	for _, n := range numbers[:min(len(numbers), sample)] {
+		scale = max(scale, int(n.Scale))
+	}
+	return laneScale(scale)
+}
+
+func laneScale(scale int) int { return min((scale+scaleStep-1)/scaleStep*scaleStep, exact.MaxDigits) }
+
+// atScale returns a decimal at a scale, and whether one product gave that.
+func atScale(n *exact.Number, scale int) (exact.Int128, bool) {
+	shift := uint(scale - int(n.Scale))
+	if shift >= uint(len(exact.Pow10)) || n.Scale < 0 || !n.Coef.IsInt64() {
+		return exact.Int128{}, false
+	}
+	return multiply(int64(n.Coef.Lo), exact.Pow10[shift]), true
 }
 
 func multiply(a, b int64) exact.Int128 {

@@ -35,6 +35,9 @@ var cellMakers = map[string]func(r *rand.Rand) string{
 		whole := 1 + r.IntN(37)
 		return sign(r) + digits(r, whole) + "." + digits(r, 1+r.IntN(38-whole))
 	},
+	"seventeen": func(r *rand.Rand) string {
+		return strconv.FormatFloat(r.NormFloat64()*math.Pow10(r.IntN(9)-3), 'f', -1, 64)
+	},
 	"mixed": func(r *rand.Rand) string {
 		return []string{"1e60", "-1e60", "1.5e-50", "0.1", digits(r, 38), digits(r, 3)}[r.IntN(6)]
 	},

@@ -22,6 +22,10 @@ func (m *multiplier) update(ids []uint32, args []*vector.Vector) {
 		addProducts(l.at(l.offset), l.stride(), ids, x.Ints[:len(ids)], y.Ints[:len(ids)])
 		return
 	}
+	if x == y && x.Layout == vector.Numbers {
+		m.addDecimalSquares(ids, x.Numbers)
+		return
+	}
 	for row := 0; row < len(ids); row++ {
 		l := m.addProduct(ids[row], x.Number(row), y.Number(row))
 		if l != nil && x == y && x.Layout == vector.Floats {
@@ -29,6 +33,33 @@ func (m *multiplier) update(ids []uint32, args []*vector.Vector) {
 			row += addSquares(l.at(l.offset), l.stride(), window, ids[row+1:], x.Floats[row+1:len(ids)])
 		}
 	}
+}
+
+func (m *multiplier) addDecimalSquares(ids []uint32, numbers []exact.Number) {
+	tens := commonScale(numbers)
+	l := m.lane(unit{tens: int16(2 * tens), width: maxWidth})
+	for i, id := range ids {
+		if term, ok := atScale(&numbers[i], tens); ok {
+			addSquare((*[maxWidth]uint64)(l.of(id)), term.Abs())
+		} else {
+			m.addProduct(id, numbers[i], numbers[i])
+		}
+	}
+}
+
+// addSquare adds the square of a term that is not negative.
+func addSquare(sum *[maxWidth]uint64, term exact.Int128) {
+	w1, w0 := bits.Mul64(term.Lo, term.Lo)
+	crossHi, crossLo := bits.Mul64(term.Lo, uint64(term.Hi)<<1)
+	w3, w2 := bits.Mul64(uint64(term.Hi), uint64(term.Hi))
+	w1, carry := bits.Add64(w1, crossLo, 0)
+	w2, carry = bits.Add64(w2, crossHi, carry)
+	w3 += carry
+	sum[0], carry = bits.Add64(sum[0], w0, 0)
+	sum[1], carry = bits.Add64(sum[1], w1, carry)
+	sum[2], carry = bits.Add64(sum[2], w2, carry)
+	sum[3], carry = bits.Add64(sum[3], w3, carry)
+	sum[4] += carry
 }
 
 // addProduct returns the lane that it added to, if any.

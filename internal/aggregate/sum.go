@@ -46,8 +46,16 @@ func (s *summer) addFloats(ids []uint32, v *vector.Vector) {
 }
 
 func (s *summer) addNumbers(ids []uint32, numbers []exact.Number) {
+	tens := commonScale(numbers)
+	l := s.lane(unit{tens: int16(tens), width: 3})
+	words, stride := l.at(l.offset), l.stride()
 	for i, id := range ids {
+		if term, ok := atScale(&numbers[i], tens); ok {
+			add192(words[int(id)*stride:], term)
+			continue
+		}
 		s.addNumber(id, numbers[i])
+		words, stride = l.at(l.offset), l.stride()
 	}
 }
 

@@ -37,8 +37,13 @@ func variance(name string, correction int64, root bool) *Function {
 
 // variance returns (n*sum(x^2) - sum(x)^2) / (n*divisor), rounded once.
 func (a *arithmetic) variance(sums, squares *lanes, id uint32, n, divisor int64) float64 {
-	if result, ok := smallVariance(sums.only(id), squares.only(id), id, n, divisor); ok {
-		return result
+	if sum, square := sums.only(id), squares.only(id); sum != nil && square != nil {
+		if result, ok := smallVariance(sum, square, id, n, divisor); ok {
+			return result
+		}
+		if result, ok := floatVariance(sum, square, id, n, divisor); ok {
+			return result
+		}
 	}
 	if _, ok := sums.infinity(id); ok {
 		return math.NaN()
@@ -49,7 +54,7 @@ func (a *arithmetic) variance(sums, squares *lanes, id uint32, n, divisor int64)
 
 // smallVariance is variance in machine words, where they suffice.
 func smallVariance(sums, squares *lane, id uint32, n, divisor int64) (float64, bool) {
-	if sums == nil || squares == nil || sums.unit != (unit{tens: sums.tens, width: 2}) || squares.unit != (unit{tens: 2 * sums.tens, width: 3}) {
+	if sums.unit != (unit{tens: sums.tens, width: 2}) || squares.unit != (unit{tens: 2 * sums.tens, width: 3}) {
 		return 0, false
 	}
 	sum, square := int128Of(sums.of(id)), squares.of(id)
@@ -59,4 +64,36 @@ func smallVariance(sums, squares *lane, id uint32, n, divisor int64) (float64, b
 		return 0, false
 	}
 	return scaledSquares.Add(multiply(int64(sum.Lo), int64(sum.Lo)).Neg()).OverPow10(denominator, int(squares.tens))
+}
+
+// floatVariance is variance in machine words, for floats of one window.
+func floatVariance(sums, squares *lane, id uint32, n, divisor int64) (float64, bool) {
+	if sums.unit != (unit{twos: sums.twos, width: 3}) || squares.unit != (unit{twos: 2 * sums.twos, width: maxWidth}) {
+		return 0, false
+	}
+	words, square := sums.of(id), squares.of(id)
+	sum := int128Of(words)
+	over, denominator := bits.Mul64(uint64(n), uint64(divisor))
+	if int64(words[2]) != sum.Hi>>63 || sum.Abs().Hi < 0 || square[4]|over != 0 {
+		return 0, false
+	}
+	var spread [maxWidth]uint64
+	addSquare(&spread, sum.Abs())
+	negateWords(spread[:])
+	var high, carry uint64
+	for i, word := range square {
+		hi, lo := bits.Mul64(word, uint64(n))
+		lo, overflow := bits.Add64(lo, high, 0)
+		high = hi + overflow
+		spread[i], carry = bits.Add64(spread[i], lo, carry)
+	}
+	// Three words hold enough, if a last bit stands for those that are dropped.
+	low := 2
+	for low > 0 && spread[low+2] == 0 && spread[low+1]>>63 == 0 {
+		low--
+	}
+	if !isZero(spread[:low]) {
+		spread[low] |= 1
+	}
+	return exact.Nearest(spread[low], spread[low+1], int64(spread[low+2]), denominator, int(squares.twos)+64*low), true
 }

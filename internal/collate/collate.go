@@ -9,6 +9,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/groupby-dev/groupby/internal/exact"
@@ -52,7 +53,7 @@ func (t *Term) appendKey(dst []byte, v *vector.Vector, row int, printed *[]byte)
 	start := len(dst)
 	switch {
 	case v.Layout == vector.Views && t.Type <= vector.Decimal && isShortWord(v.Views[row]):
-		dst = appendShortWord(dst, v.Views[row])
+		dst = appendShort(dst, textTag, v.Views[row], ones, 0)
 	case v.Layout == vector.Views && t.Type <= vector.Decimal && isShortWhole(v.Views[row]):
 		dst = t.appendShortWhole(dst, v.Views[row])
 	case v.Layout == vector.Views:
@@ -93,31 +94,33 @@ func isShortWord(view vector.View) bool {
 	return view.Len() <= vector.MaxInline && byte(view.Head>>32) > '9'
 }
 
-// appendShortWord is appendPrinted, a word at a time, for the commonest texts.
-func appendShortWord(dst []byte, view vector.View) []byte {
-	end := len(dst) + 1 + view.Len()
-	dst = binary.LittleEndian.AppendUint64(dst, (view.Head>>32+ones>>32)<<8|textTag)
-	dst = binary.LittleEndian.AppendUint64(dst[:len(dst)-3], view.Tail+ones)
-	return append(dst[:end], 0)
-}
-
-// isShortWhole reports whether a text is up to eight digits, the first not 0.
+// isShortWhole reports whether a view holds its text, and that is digits, the first not 0.
 func isShortWhole(view vector.View) bool {
-	word, _ := view.Words()
-	digits := (word ^ exact.ASCIIZeros) << (uint(64-8*view.Len()) & 63)
-	return uint(view.Len()-1) < 8 && byte(word) != '0' && (digits+0x7676767676767676|digits)&0x8080808080808080 == 0
+	zeros := vector.ZerosView(view.Len())
+	return uint(view.Len()-1) < vector.MaxInline && byte(view.Head>>32) != '0' &&
+		exact.NonDigits(view.Head^zeros.Head)|exact.NonDigits(view.Tail^zeros.Tail) == 0
 }
 
 // appendShortWhole is appendPrinted, a word at a time, for the commonest numbers.
 func (t *Term) appendShortWhole(dst []byte, view vector.View) []byte {
-	word, _ := view.Words()
-	n := view.Len()
-	dst = binary.LittleEndian.AppendUint64(append(dst, byte(zeroTag+n)), word)
-	if dst = append(dst[:len(dst)-8+n], digitsEnd); t.ByValue {
+	dst = appendShort(dst, byte(zeroTag+view.Len()), view, 0, digitsEnd)
+	if t.ByValue {
 		return dst
 	}
-	dst = binary.LittleEndian.AppendUint64(dst, word+ones)
-	return append(dst[:len(dst)-8+n], 0)
+	return appendShort(dst[:len(dst)-1], digitsEnd, view, ones, 0)
+}
+
+// appendShort writes a short text between two bytes, with add added to each word.
+func appendShort(dst []byte, before byte, view vector.View, add uint64, after byte) []byte {
+	const room = 16
+	at := len(dst)
+	dst = slices.Grow(dst, room)
+	out := (*[room]byte)(dst[at : at+room])
+	out[0] = before
+	binary.LittleEndian.PutUint32(out[1:], uint32(view.Head>>32+add))
+	binary.LittleEndian.PutUint64(out[5:], view.Tail+add)
+	out[(1+view.Head)%room] = after
+	return dst[:at+view.Len()+2]
 }
 
 func invert(key []byte) {

@@ -22,6 +22,27 @@ func Digits8(v uint64) uint64 {
 	return high | (twos-high*10)<<8
 }
 
+// FromDigits8 is the inverse of Digits8.
+func FromDigits8(digits uint64) uint64 {
+	digits = digits * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
+	digits = digits * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
+	return digits * (10000<<32 + 1) >> 32
+}
+
+// NonDigits returns the high bit of each byte that is above 9, and perhaps of later ones.
+func NonDigits(digits uint64) uint64 {
+	return (digits + 0x7676767676767676 | digits) & 0x8080808080808080
+}
+
+// Millionths returns a float's size as so many, and whether that is how it prints.
+// No two decimals of up to 15 digits share a float64, so one that reads back as
+// the float is its print.
+func Millionths(f float64) (uint64, bool) {
+	size := math.Abs(f)
+	n := int64(float64(size*1e6) + 0.5)
+	return uint64(n), size < 1e9 && float64(n)/1e6 == size
+}
+
 // appendUint is strconv.AppendUint, eight digits at a time.
 func appendUint(dst []byte, v uint64) []byte {
 	if v >= 1e8 {
@@ -127,15 +148,13 @@ func AppendFloat(dst []byte, f float64, bitSize int) []byte {
 	if bitSize == 32 {
 		low, high = float64(float32(low)), float64(float32(high))
 	}
-	size := math.Abs(f)
-	// No two decimals of up to 15 digits share a float64, so one that reads back as f is its print.
-	millionths := int64(float64(min(size, 1e9)*1e6) + 0.5)
-	switch {
-	case bitSize == 64 && float64(millionths)/1e6 == size || size == 0:
+	millionths, short := Millionths(f)
+	switch size := math.Abs(f); {
+	case short && (bitSize == 64 || f == 0):
 		if f < 0 {
 			dst = append(dst, '-')
 		}
-		return appendFraction(appendUint(dst, uint64(millionths/1e6)), uint64(millionths%1e6*100))
+		return appendFraction(appendUint(dst, millionths/1e6), millionths%1e6*100)
 	case size >= low && size < high:
 		return strconv.AppendFloat(dst, f, 'f', -1, bitSize)
 	case math.IsInf(f, 1):

@@ -13,7 +13,7 @@ const slack = 16
 // An Encoder turns one worker's key columns into keys.
 type Encoder struct {
 	keys   Batch
-	parts  []part
+	parts  []*part
 	texts  []*vector.Vector
 	starts []int
 	ends   []int
@@ -23,17 +23,17 @@ type Encoder struct {
 
 // part prints one key column, and a dictionary's entries only once.
 type part struct {
-	text    vector.Vector
-	dict    *vector.Vector
-	entries vector.Vector
-	printed *vector.Vector
+	rows, entries printer
+	taken         vector.Vector
+	dict, printed *vector.Vector
+	size          int // of the dictionary when it was printed
 }
 
 // Encode returns the keys of the rows, not yet hashed. They borrow from the
 // columns and last until the next call. With no columns, every key is empty.
 func (e *Encoder) Encode(columns []*vector.Vector, rows int) *Batch {
 	for len(e.parts) < len(columns) {
-		e.parts = append(e.parts, part{})
+		e.parts = append(e.parts, new(part))
 	}
 	e.texts = e.texts[:0]
 	for i, column := range columns {
@@ -47,34 +47,18 @@ func (e *Encoder) Encode(columns []*vector.Vector, rows int) *Batch {
 	return &e.keys
 }
 
-// print returns the column as text, with a missing row as the byte for that.
 func (p *part) print(column *vector.Vector) *vector.Vector {
 	if column.Layout != vector.Codes {
-		return markMissing(column, &p.text)
+		return p.rows.print(column)
 	}
-	if p.dict != column.Dict || p.printed.Len() != column.Dict.Len() {
+	if p.dict != column.Dict || p.size != column.Dict.Len() {
 		if column.Dict.Len() > 64*len(column.Codes) {
-			p.dict = nil
-			return markMissing(column.Flat(&p.entries), &p.text)
+			return p.rows.print(column.Flat(&p.taken))
 		}
-		p.dict, p.printed = column.Dict, markMissing(column.Dict, &p.entries)
+		p.dict, p.size, p.printed = column.Dict, column.Dict.Len(), p.entries.print(column.Dict)
 	}
-	p.text.Take(p.printed, column.Codes)
-	return &p.text
-}
-
-func markMissing(column, scratch *vector.Vector) *vector.Vector {
-	text := column.Printed(scratch)
-	if !text.HasMissing() {
-		return text
-	}
-	if text != scratch {
-		scratch.Reset(vector.Text, vector.Views, 0)
-		scratch.Views, scratch.Data = append(scratch.Views, text.Views...), text.Data
-	}
-	column.EachMissing(func(i int) { scratch.Views[i] = missingView })
-	scratch.Valid = scratch.Valid[:0]
-	return scratch
+	p.taken.Take(p.printed, column.Codes)
+	return &p.taken
 }
 
 func (e *Encoder) join(rows int) {

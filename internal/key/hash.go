@@ -44,10 +44,10 @@ func (b *Batch) Hash() {
 	if hashShort(b.Hashes, b.Views) {
 		return
 	}
-	for i, view := range b.Views {
-		if view.Len() > vector.MaxInline {
-			b.Hashes[i] = HashView(view, b.Data)
-		}
+	b.longRows = vector.LongRows(b.longRows, b.Views)
+	for _, row := range b.longRows {
+		view := b.Views[row]
+		b.Hashes[row] = xxh3.Hash(b.Data[view.Offset():][:view.Len()])
 	}
 }
 

@@ -1,12 +1,13 @@
 // Package key gives every group one canonical key: the printed forms of its
 // parts, joined. Rows are in the same group exactly when these bytes are equal,
 // whatever file or type they came from, so indexes, spill files and states deal
-// in one kind of key. Parts are valid UTF-8, which leaves two bytes free to
-// stand between parts and for a missing one.
+// in one kind of key. Parts are valid UTF-8, which leaves bytes free to stand
+// between parts, for a missing one, and before a packed whole number.
 package key
 
 import (
 	"bytes"
+	"strconv"
 
 	"github.com/groupby-dev/groupby/internal/vector"
 )
@@ -21,7 +22,8 @@ var missingView = vector.InlineView(missing, 0, 1)
 // Batch is a list of keys with their hashes. The zero Batch is empty.
 type Batch struct {
 	vector.Vector
-	Hashes []uint64
+	Hashes   []uint64
+	longRows []uint32 // scratch
 }
 
 // Clear empties b, keeping its memory.
@@ -55,6 +57,8 @@ func Parts(key []byte) [][]byte {
 	for i, part := range parts {
 		if len(part) == 1 && part[0] == missing {
 			parts[i] = nil
+		} else if n, ok := Unpack(part); ok {
+			parts[i] = strconv.AppendInt(nil, n, 10)
 		}
 	}
 	return parts

@@ -44,7 +44,10 @@ func isKey(key []byte, parts int) bool {
 	return len(key) == 0 || parts == 1 && isPart(key)
 }
 
-func isPart(part []byte) bool { return utf8.Valid(part) || len(part) == 1 && part[0] == missing }
+func isPart(part []byte) bool {
+	_, packed := Unpack(part)
+	return packed || utf8.Valid(part) || len(part) == 1 && part[0] == missing
+}
 
 // SetLeadingParts sets b to the keys of src without their last part, hashed.
 // It borrows the data of src.

@@ -3,6 +3,7 @@ package key
 import (
 	"math/bits"
 
+	"github.com/groupby-dev/groupby/internal/exact"
 	"github.com/groupby-dev/groupby/internal/vector"
 )
 
@@ -10,8 +11,9 @@ import (
 type Splitter struct {
 	columns []*vector.Vector
 	// text has all the keys, each followed by a separator; ends has where those and the keys' own are.
-	text []byte
-	ends []int
+	text   []byte
+	ends   []int
+	number []byte
 }
 
 // Split returns the parts of keys that have just n of them, as text columns. They
@@ -31,13 +33,34 @@ func (s *Splitter) Split(keys *vector.Vector, n int) []*vector.Vector {
 		s.cut(columns, keys)
 	}
 	for _, column := range columns {
-		for row, view := range column.Views {
-			if view == missingView {
-				column.SetMissing(row)
-			}
-		}
+		s.restore(column)
 	}
 	return columns
+}
+
+// restore turns the parts that are not text back into what they stand for.
+func (s *Splitter) restore(column *vector.Vector) {
+	packed := false
+	for row, view := range column.Views {
+		if byte(view.Head>>32) < packedMark {
+			continue
+		}
+		if packed = packed || isPacked(view); view == missingView {
+			column.SetMissing(row)
+		}
+	}
+	if !packed {
+		return
+	}
+	borrowed := column.Data
+	for row := range column.Views {
+		text := column.Views[row].Bytes(borrowed)
+		if n, ok := Unpack(text); ok {
+			s.number = exact.AppendDecimal(s.number[:0], n, 0)
+			text = s.number
+		}
+		column.Views[row] = column.Keep(text)
+	}
 }
 
 func (s *Splitter) cut(columns []*vector.Vector, keys *vector.Vector) {

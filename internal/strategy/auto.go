@@ -31,8 +31,8 @@ const (
 	// It stops a batch or two short of where the index would double.
 	tableGroups = 1<<18 - 1<<13
 	// A table of trialGroups in which under one row in trialRepeats has repeated a
-	// key is a sample of over half a million keys, and is not worth filling.
-	trialGroups, trialRepeats = 1 << 15, 32
+	// key is a sample of more keys than it can hold, and is not worth filling.
+	trialGroups, trialRepeats = 1 << 15, 16
 	// manyGroups is where a table stops doubling and takes all its room at once.
 	manyGroups = 12_000
 	// tableBytes bounds a table of large states in the same way.

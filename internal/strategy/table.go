@@ -15,6 +15,9 @@ type Table struct {
 	index  index.Index
 	// shortcuts, if any, stand in front of the index.
 	shortcuts []shortcut
+	runs      runs
+	// known says that the first shortcut knew every key of the last batch.
+	known bool
 	// account, if not nil, is charged for the table's memory.
 	account *account
 
@@ -49,7 +52,7 @@ func (t *Table) Reset() {
 // Fold adds a batch of rows or of state.
 func (t *Table) Fold(batch *Batch) error {
 	t.ids = vector.Sized(t.ids[:0], batch.Rows)
-	if err := t.assign(batch, t.shortcuts, t.ids); err != nil {
+	if err := t.assignRuns(batch); err != nil {
 		return err
 	}
 	t.Set.Resize(t.Len())
@@ -57,52 +60,6 @@ func (t *Table) Fold(batch *Batch) error {
 		return err
 	}
 	return t.account.hold(t.Size())
-}
-
-// shortcut is a direct table, and the rows that it has to ask about.
-type shortcut struct {
-	direct      index.Direct
-	unknown     Batch
-	taken, flat []*vector.Vector
-	columns     []*vector.Vector
-	numbers     []uint32
-}
-
-// withShortcuts puts two direct tables in front of the index: one for keys as
-// they come, which forgets with each new dictionary, and behind it one for the
-// dictionaries' values, which outlasts them where those are small numbers.
-func (t *Table) withShortcuts() *Table {
-	t.shortcuts = make([]shortcut, 2)
-	return t
-}
-
-func (t *Table) assign(batch *Batch, shortcuts []shortcut, ids []uint32) error {
-	if len(shortcuts) == 0 || batch.Keys != nil {
-		return t.index.Assign(batch.Encode(t.config), ids)
-	}
-	s := &shortcuts[0]
-	rows, ok := s.direct.Find(batch.KeyColumns, ids)
-	if !ok {
-		return t.assign(batch, nil, ids)
-	}
-	if len(rows) == 0 {
-		return nil
-	}
-	s.taken, s.flat, s.columns = vector.TakeAll(s.taken, batch.KeyColumns, rows), vector.Resized(s.flat, len(batch.KeyColumns)), s.columns[:0]
-	behind := shortcuts[:0]
-	for i, column := range s.taken {
-		if column.Layout == vector.Codes {
-			behind = shortcuts[1:]
-		}
-		s.columns = append(s.columns, column.Flat(s.flat[i]))
-	}
-	s.unknown.SetRows(len(rows), s.columns, aggregate.Nothing, nil)
-	s.numbers = vector.Sized(s.numbers[:0], len(rows))
-	if err := t.assign(&s.unknown, behind, s.numbers); err != nil {
-		return err
-	}
-	s.direct.Learn(s.numbers, ids)
-	return nil
 }
 
 // sliceBytes is about how much of a table is exported or finalized at once.

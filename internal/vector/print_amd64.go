@@ -10,7 +10,7 @@ import "golang.org/x/sys/cpu"
 func printShortAVX2(views []View, values []int64) int
 
 func printShort(views []View, values []int64) (done int) {
-	if cpu.X86.HasAVX2 && uint64(values[0]) < 1e8 {
+	if cpu.X86.HasAVX2 {
 		done = printShortAVX2(views[:len(values)], values)
 	}
 	return done + printShortPortable(views[done:], values[done:])

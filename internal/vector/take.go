@@ -102,32 +102,31 @@ func (v *Vector) Append(src *Vector) {
 
 func (v *Vector) copyViews(dst []View, src *Vector) {
 	copy(dst, src.Views)
-	long := 0
+	var lengths uint32
 	for _, view := range dst {
-		if view.Len() > MaxInline {
-			long += view.Len()
-		}
+		lengths |= uint32(view.Head) + (15 - MaxInline)
 	}
-	if long == 0 {
+	if lengths <= 15 {
 		return
 	}
-	at := len(v.owned)
-	if len(src.Data) <= long+long/2 {
-		// One copy of it all beats many small ones, and wastes little.
+	v.long = LongRows(v.long, dst)
+	at, size := len(v.owned), 0
+	for _, row := range v.long {
+		size += dst[row].Len()
+	}
+	// One copy of all the data beats many small ones, if it wastes little.
+	if len(src.Data) <= size+size/2 {
 		v.owned = Sized(v.owned, at+len(src.Data))
 		copy(v.owned[at:], src.Data)
-		for i, view := range dst {
-			if view.Len() > MaxInline {
-				dst[i] = view.At(at + view.Offset())
-			}
+		for _, row := range v.long {
+			dst[row] = dst[row].At(at + dst[row].Offset())
 		}
 	} else {
-		v.owned = Sized(v.owned, at+long)
-		for i, view := range dst {
-			if view.Len() > MaxInline {
-				dst[i] = view.At(at)
-				at += copy(v.owned[at:], src.Data[view.Offset():][:view.Len()])
-			}
+		v.owned = Sized(v.owned, at+size)
+		for _, row := range v.long {
+			view := dst[row]
+			dst[row] = view.At(at)
+			at += copy(v.owned[at:], src.Data[view.Offset():][:view.Len()])
 		}
 	}
 	v.Data = v.owned

@@ -50,7 +50,8 @@ type Vector struct {
 	// Valid has a 0 bit for each missing row and no other. Rows beyond it are present.
 	Valid []byte
 
-	owned []byte // what Data is when it is not borrowed
+	owned []byte   // what Data is when it is not borrowed
+	long  []uint32 // scratch
 }
 
 // Reset empties v, keeping its memory.

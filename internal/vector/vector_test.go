@@ -1,6 +1,7 @@
 package vector
 
 import (
+	"math"
 	"math/rand/v2"
 	"strconv"
 	"testing"
@@ -22,6 +23,26 @@ func TestWholeNumbersPrintAsStrconvDoes(t *testing.T) {
 		want := []byte(strconv.FormatInt(n, 10))
 		if string(printed.Bytes(i)) != string(want) || len(want) <= MaxInline && printed.Views[i] != ViewOf(want, 0, len(want)) {
 			t.Fatalf("%d prints as %q", n, printed.Bytes(i))
+		}
+	}
+}
+
+func TestColumnsPrintAsTheirRowsDo(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 2))
+	for scale := range 11 {
+		ints, floats := &Vector{Type: Decimal, Layout: Ints, Scale: scale}, &Vector{Type: Float64, Layout: Floats}
+		for i := range 5000 {
+			ints.Ints = append(ints.Ints, int64(r.Uint64())>>r.IntN(64)/exact.Pow10[i%4]*exact.Pow10[i%4])
+			floats.Floats = append(floats.Floats, ints.Number(i).Float64())
+		}
+		ints.Ints, floats.Floats = append(ints.Ints, math.MinInt64), append(floats.Floats, math.NaN(), math.Inf(-1), math.Copysign(0, -1))
+		for _, v := range []*Vector{ints, floats} {
+			printed := v.Printed(new(Vector))
+			for i, view := range printed.Views {
+				if want := v.AppendPrinted(nil, i); string(printed.Bytes(i)) != string(want) || len(want) <= MaxInline && view != ViewOf(want, 0, len(want)) {
+					t.Fatalf("%s prints as %q", want, printed.Bytes(i))
+				}
+			}
 		}
 	}
 }

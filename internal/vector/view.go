@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"unsafe"
+
+	"github.com/groupby-dev/groupby/internal/exact"
 )
 
 // MaxInline is the longest text that a View holds itself.
@@ -43,12 +45,30 @@ func (w *View) Bytes(data []byte) []byte {
 	return data[w.Offset():][:n]
 }
 
+// LongRows returns, in the memory of rows, those whose text is not in its view.
+// It has no branch, which a mix of long and short would make unpredictable.
+func LongRows(rows []uint32, views []View) []uint32 {
+	rows = Sized(rows[:0], len(views))
+	n := 0
+	for row, view := range views {
+		rows[n] = uint32(row)
+		n += int(uint(MaxInline-view.Len()) >> 63)
+	}
+	return rows[:n]
+}
+
 // inlineMasks keeps the bytes of a view that a text of each length uses.
 var inlineMasks = [16]View{
 	{0, 0}, {0xff << 32, 0}, {0xffff << 32, 0}, {0xffffff << 32, 0}, {0xffffffff << 32, 0},
 	{0xffffffff << 32, 1<<8 - 1}, {0xffffffff << 32, 1<<16 - 1}, {0xffffffff << 32, 1<<24 - 1},
 	{0xffffffff << 32, 1<<32 - 1}, {0xffffffff << 32, 1<<40 - 1}, {0xffffffff << 32, 1<<48 - 1},
 	{0xffffffff << 32, 1<<56 - 1}, {0xffffffff << 32, 1<<64 - 1}, {0xffffffff << 32, 0},
+}
+
+// ZerosView returns the view of that many of the digit 0, up to MaxInline.
+func ZerosView(length int) View {
+	mask := &inlineMasks[length&15]
+	return View{uint64(length) | exact.ASCIIZeros&mask.Head, exact.ASCIIZeros & mask.Tail}
 }
 
 // PaddedView is ViewOf for a caller that has MaxInline bytes of capacity in

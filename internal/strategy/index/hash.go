@@ -17,8 +17,8 @@ import (
 // The zero Hash is empty.
 type Hash struct {
 	numbered
-	slots  []slot
-	missed []uint32
+	slots          []slot
+	missed, places []uint32
 }
 
 // slot is a key's view with the length squeezed into four bits to make room for
@@ -70,6 +70,7 @@ func (h *Hash) Assign(keys *key.Batch, ids []uint32) error {
 	}
 	h.probeHomes(keys, ids)
 	h.missed = listUnknown(h.missed, ids)
+	h.prefetchTexts(keys)
 	room := capacity(len(h.slots)) - h.keys.Len()
 	for _, row := range h.missed {
 		var place *slot
@@ -111,6 +112,26 @@ func (h *Hash) probeHomes(keys *key.Batch, ids []uint32) {
 		differs := (home.Head&^idBits ^ (view.Head + 1)) | (home.Tail ^ view.Tail)
 		ids[i] = home.id() | uint32((differs|-differs)>>32)&unknown
 	}
+}
+
+// prefetchTexts starts to load the long keys in the missed rows' home slots.
+func (h *Hash) prefetchTexts(keys *key.Batch) {
+	words := vector.Cast[uint64](h.keys.Data)
+	if !mem.IsLarge(words) {
+		return
+	}
+	h.places = vector.Sized(h.places[:0], 2*len(h.missed))
+	slots, places := h.slots, h.places
+	for i, row := range h.missed {
+		home := slots[keys.Hashes[row]&uint64(len(slots)-1)]
+		var start, end uint64
+		if home.Head&^idBits == keys.Hashes[row]>>24<<32 {
+			start = home.Tail & (1<<offsetBits - 1)
+			end = start + home.Tail>>offsetBits
+		}
+		places[2*i], places[2*i+1] = uint32(start/8), uint32(end/8)
+	}
+	mem.Prefetch(words, 1, places)
 }
 
 // findShort returns the key's slot, or the free one where it belongs.

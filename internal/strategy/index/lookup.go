@@ -53,6 +53,9 @@ func (l *Lookup) Assign(keys *key.Batch, ids []uint32) error {
 // plainInteger reads a number only in its one printed form, since any other
 // spelling is another key.
 func plainInteger(text []byte) (int64, bool) {
+	if value, ok := key.Unpack(text); ok {
+		return value, value > -1e18 && value < 1e18
+	}
 	digits := text
 	if len(text) > 0 && text[0] == '-' {
 		digits = text[1:]
