@@ -231,4 +231,3 @@ func TestFingerprintFollowsContentNotNames(t *testing.T) {
 		t.Error("equal files must have one fingerprint, and files of equal size different ones")
 	}
 }
-
