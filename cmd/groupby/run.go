@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"io"
 	"os"
 
@@ -111,7 +112,7 @@ func (f *runFlags) group(ctx context.Context, input *openInput, job *engine.Job,
 func openJob(cmd *cobra.Command, paths []string, in *inputFlags, flags *queryFlags, tempDir string) (*openInput, *engine.Job, error) {
 	input, err := in.open(cmd, paths, flags.Words(), tempDir)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, errors.Join(flags.CheckWhere(), err)
 	}
 	var job *engine.Job
 	q, err := query.Parse(flags.Flags, input.Columns())

@@ -3,6 +3,7 @@
 package query
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -95,6 +96,16 @@ func Parse(flags Flags, columns []string) (*Query, error) {
 		}
 	}
 	return q, q.settleNames()
+}
+
+// CheckWhere returns the mistake that --where has whatever the columns are, for
+// when there are none to parse it against.
+func (f Flags) CheckWhere() error {
+	columns := slices.Compact(slices.Sorted(slices.Values(expr.Words(f.Where))))
+	if _, err := expr.Parse(f.Where, columns); err != nil && !errors.As(err, new(*usage.UnknownColumn)) {
+		return fmt.Errorf("--where: %w", err)
+	}
+	return nil
 }
 
 func loadZone(name string) (*time.Location, error) {

@@ -1,7 +1,6 @@
 package reader
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/groupby-dev/groupby/internal/convert"
@@ -57,8 +56,7 @@ func (s *scanner) bind(f *file) (*binding, error) {
 		case scan.Named:
 			at, err := usage.FindColumn(f.columns, column.Name)
 			if err != nil {
-				// The call was right for the first file, so the fault is in the data.
-				return nil, errors.New(f.explain(err).Error())
+				return nil, f.explain(err)
 			}
 			if bound.Name = f.columns[at]; at >= len(f.names) {
 				bound.constant = constant(f.folders[at-len(f.names)].Value)

@@ -51,7 +51,7 @@ func (v *Vector) Printed(scratch *Vector) *Vector {
 // printInline prints numbers from a row on, while they are simple enough to
 // be made in registers, and returns how many.
 func (v *Vector) printInline(views []View, from int) (n int) {
-	ok := true
+	var ok bool
 	switch views = views[from:]; {
 	case v.Layout == Floats && v.Type == Float64:
 		for ; n < len(views); n++ {

@@ -40,6 +40,7 @@ func TestFilters(t *testing.T) {
 		prints("rows left out need no valid value", "k,v\na,1\nb,oops\n", `run --where "k = 'a'" -a sum(v)`, "v_sum\n1\n"),
 		refuses("text against a number", column("1", "two"), "run in.csv --where 'x > 0'", badData, `in\.csv`, `\b3\b`, "two"),
 		refuses("a syntax error comes before any reading", "", "run nowhere.csv --where 'qty > > 1'", badCall, `qty > > 1`),
+		refuses("a missing file with a sound filter", "", "run nowhere.csv --where 'qty > 1 and qty < 9'", badData, `nowhere\.csv`),
 		refuses("unknown function", shop, "run -k decade(day)", badCall, "decade"),
 		refuses("bad regexp", shop, `run -k "extract(city,'[')"`, badCall, `\[`),
 		refuses("nested too deep", shop, "run --where "+strings.Repeat("(", 300)+"qty>1"+strings.Repeat(")", 300), badCall, `\b200\b`),
