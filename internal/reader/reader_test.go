@@ -152,10 +152,10 @@ func TestFilesAsPeopleHaveThem(t *testing.T) {
 	}
 }
 
-func TestOnlyTheFirstFileMakesAWrongCall(t *testing.T) {
-	for first, want := range map[string]bool{"k,w\n": true, "k,v\n": false} {
+func TestAColumnThatAnyFileLacksIsAWrongCall(t *testing.T) {
+	for _, first := range []string{"k,w\n", "k,v\n"} {
 		_, _, err := trial{files: map[string]string{"1": first, "2": "k,w\n"}}.run(t)
-		if _, wrong := errors.AsType[usage.Error](err); err == nil || wrong != want {
+		if _, wrong := errors.AsType[usage.Error](err); !wrong {
 			t.Errorf("with %q first: %v", first, err)
 		}
 	}

@@ -101,7 +101,7 @@ func TestAnyRowsInAnyOrder(t *testing.T) {
 	}
 }
 
-func TestDictionariesNeverChange(t *testing.T) {
+func TestAnotherDictionaryIsAnotherPointer(t *testing.T) {
 	data, _ := overflowing().write(t)
 	f, err := open(data)
 	must(t, err)
@@ -119,15 +119,14 @@ func TestDictionariesNeverChange(t *testing.T) {
 				plainBatches++
 			} else if seen[dict] == nil {
 				seen[dict] = entries(dict)
+			} else {
+				checkRows(t, entries(dict), seen[dict])
 			}
 			return nil
 		}))
 	}
 	if len(seen) < 2 || plainBatches == 0 {
 		t.Fatalf("got %d dictionaries and %d plain batches", len(seen), plainBatches)
-	}
-	for dict, first := range seen {
-		checkRows(t, entries(dict), first)
 	}
 }
 
