@@ -32,6 +32,9 @@ const (
 func row(i, keys int) string {
 	pick := func(choices ...string) string { return choices[i/3%len(choices)] }
 	k := [...]string{"heavy", "heavy", fmt.Sprint(i * 7 % keys), fmt.Sprint("a rather long clé ", i*11%keys), "heavy", ""}[i%6]
+	if i%12 == 8 { // whole numbers of either sign that are long enough to be packed
+		k = fmt.Sprint(1234567890123 * int64(i*7%keys-2))
+	}
 	amt := pick(fmt.Sprint(i), fmt.Sprintf("-%d.%02d", i, i%100), fmt.Sprintf("%d.5", i*3), fmt.Sprint(i*i), "", fmt.Sprintf("0.%06d", i), fmt.Sprint(-i))
 	wide := pick(fmt.Sprintf("%d234567890123456789012.34567", i), "1", "", fmt.Sprint(i%9, "e50"), "2.5")
 	if i == 2 {
