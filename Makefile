@@ -56,6 +56,8 @@ fuzz:
 
 lint: $(LINT)
 	@files=$$(gofmt -l cmd internal bench); test -z "$$files" || { echo "not formatted:" $$files; exit 1; }
+	go mod tidy -diff
+	go -C bench mod tidy -diff
 	go vet -tags spark,man ./...
 	go -C bench vet ./...
 	$(LINT) run ./...
@@ -63,10 +65,11 @@ lint: $(LINT)
 
 dist: build
 	rm -rf dist
-	mkdir -p dist/common/man dist/common/completions
+	mkdir -p dist/common/man dist/common/completions dist/common/testdata
 	go run $(BUILD) -tags man ./cmd/groupby man dist/common/man
 	set -e; for shell in bash zsh fish powershell; do bin/groupby completion $$shell >dist/common/completions/groupby.$$shell; done
-	cp README.md CHANGELOG.md dist/common
+	cp -R README.md CHANGELOG.md docs dist/common
+	cp -R testdata/cookbook dist/common/testdata
 	set -e; for platform in $(PLATFORMS); do \
 		os=$${platform%/*}; arch=$${platform#*/}; name=groupby-$(VERSION)-$$os-$$arch; \
 		cp -R dist/common dist/$$name; \

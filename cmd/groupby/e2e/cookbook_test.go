@@ -22,18 +22,35 @@ func TestCookbook(t *testing.T) {
 			t.Parallel()
 			s := newSandbox(t)
 			s.must(os.CopyFS(s.folder, os.DirFS(filepath.Join(repository, "testdata", "cookbook"))))
-			var got, want string
-			for line := range strings.Lines(strings.ReplaceAll(r[2], "\\\n", "")) {
-				if pipeline, isCommand := strings.CutPrefix(line, "$ "); isCommand {
-					got += s.pipeline(pipeline)
-				} else {
-					want += line
-				}
-			}
-			if got != want {
-				t.Error(difference(got, want))
-			}
+			s.replay(r[2])
 		})
+	}
+}
+
+func TestReadme(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.folder = repository
+	_, rest, _ := strings.Cut(strings.ReplaceAll(s.read("README.md"), "\r", ""), "```console\n")
+	example, _, found := strings.Cut(rest, "```")
+	if !found {
+		t.Fatal("no example")
+	}
+	s.replay(example)
+}
+
+// replay runs the lines that begin with "$ ", and expects the others as their output.
+func (s sandbox) replay(transcript string) {
+	var got, want string
+	for line := range strings.Lines(strings.ReplaceAll(transcript, "\\\n", "")) {
+		if pipeline, isCommand := strings.CutPrefix(line, "$ "); isCommand {
+			got += s.pipeline(pipeline)
+		} else {
+			want += line
+		}
+	}
+	if got != want {
+		s.Error(difference(got, want))
 	}
 }
 
