@@ -96,6 +96,7 @@ func TestOnACluster(t *testing.T) {
 	}{
 		{"a part for each reducer", partsHoldTheRowsOfRun},
 		{"one part for a result that needs all groups", wholeResultIsOnePart},
+		{"a join", everyShardJoinsTheWholeFile},
 		{"a bad row", badRowIsNamed},
 		{"a worker is killed", killedWorkerChangesNothing}, // last, as the worker stays dead
 	} {
@@ -120,6 +121,16 @@ func wholeResultIsOnePart(u user) {
 	flags := with("-a", "share(ms)", "--sort", "ms_avg:desc", "--limit", "50", "--rollup", "--format", "json")
 	u.answer("spark", append(flags, "-o", "top")...)
 	u.same(u.read("top/part-00000.json"), u.answer("run", flags...))
+}
+
+func everyShardJoinsTheWholeFile(u user) {
+	rows := []byte("path,site\n")
+	for i := range 4000 { // some pages have no site
+		rows = fmt.Appendf(rows, "page-%d,site-%d\n", i, i%7)
+	}
+	u.write("sites.csv", string(rows))
+	flags := []string{"in put.csv", "--join", "sites.csv", "--on", "page=path", "--join-plan", "shuffle", "-k", "site", "-a", "count,sum(ms)"}
+	u.same(u.answer("spark", append(flags, "--shards", "3")...), u.answer("run", flags...))
 }
 
 func badRowIsNamed(u user) {
