@@ -68,13 +68,8 @@ func (g *Grouping) Write(ctx context.Context, target *Target) (summary Summary, 
 	if err := r.settle(); err != nil {
 		return summary, err
 	}
-	var sink rowSink
-	if target.Shape.Pivot >= 0 {
-		sink = r.newPivot()
-	} else if sink, err = r.newWriter(r.columns, r.keyTerms()); err != nil {
-		return summary, err
-	}
-	if err := r.produce(ctx, sink); err != nil {
+	sink, err := r.fill(ctx)
+	if err != nil {
 		return summary, err
 	}
 	summary.Merging = time.Since(start)
@@ -84,6 +79,30 @@ func (g *Grouping) Write(ctx context.Context, target *Target) (summary Summary, 
 	summary.Writing = time.Since(start) - summary.Merging
 	r.cases.report(target.Note)
 	return summary, nil
+}
+
+// fill returns a sink that has been given all rows.
+func (r *result) fill(ctx context.Context) (rowSink, error) {
+	if r.Shape.Pivot >= 0 {
+		pivot := r.newPivot()
+		return pivot, r.produce(ctx, pivot)
+	}
+	w, err := r.newWriter(r.columns, r.keyTerms())
+	if err != nil {
+		return nil, err
+	}
+	groups, ok := r.sections[0].(strategy.Sequencer)
+	if !ok || !w.byKey || r.Shape.Limit >= 0 || r.Shape.Rollup || len(r.sections) > 1 || !groups.InOrder() {
+		return w, r.produce(ctx, w)
+	}
+	sorted, emit := order.NewPresorted(r.resources.Workers, w.newSink), r.emitter(ctx, r.levels(false, -1), w)
+	w.rowSink = sorted
+	return w, groups.FinishInOrder(ctx, func(worker int, table *strategy.Table) error {
+		if err := emit(worker, table); err != nil {
+			return err
+		}
+		return sorted.Encode(worker)
+	}, sorted.Flush)
 }
 
 func newResult(g *Grouping, target *Target) *result {
@@ -138,6 +157,8 @@ func (r *result) orderConfig(terms []collate.Term, limit int) order.Config {
 type writer struct {
 	rowSink
 	out *output.Writer
+	// byKey says that the order is the default one.
+	byKey bool
 }
 
 func (r *result) newWriter(columns []output.Column, ties []collate.Term) (*writer, error) {
@@ -154,7 +175,7 @@ func (r *result) newWriter(columns []output.Column, ties []collate.Term) (*write
 		isKey := slices.ContainsFunc(ties, func(tie collate.Term) bool { return tie.Column == term.Column })
 		terms = append(terms, collate.Term{Column: term.Column, Type: columns[term.Column].Type, Descending: term.Descending, ByValue: !isKey})
 	}
-	w := new(writer)
+	w := &writer{byKey: len(asked) == 0 && !r.Shape.Unsorted}
 	if w.out, err = output.NewWriter(r.Writer, columns, r.Format); err != nil {
 		return nil, err
 	}
@@ -179,26 +200,30 @@ func (w *writer) Finish(ctx context.Context) (int, error) {
 // produce finishes each level and hands its rows to the sink.
 func (r *result) produce(ctx context.Context, sink rowSink) error {
 	for l := r.levels(r.Shape.Rollup, r.Shape.Pivot); l != nil; l = l.next {
-		err := l.finish(ctx, r.slicers, func(worker int, table *strategy.Table) error {
-			if l.number == 0 && r.Observe != nil {
-				r.Observe(worker, table.Keys(), table.Set.Rows())
-			}
-			if l.number == 0 {
-				r.cases.watch(table.Keys())
-			}
-			return r.slicers[worker].each(table, len(l.keys), func(ids []uint32, keys []*vector.Vector) error {
-				row, err := r.finalize(&r.finalizers[worker], l, table.Set, ids, keys)
-				if err != nil || row[0].Len() == 0 {
-					return err
-				}
-				return errors.Join(ctx.Err(), sink.Add(worker, row))
-			})
-		})
-		if err != nil {
+		if err := l.finish(ctx, r.slicers, r.emitter(ctx, l, sink)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// emitter returns the function that turns a level's tables into rows for the sink.
+func (r *result) emitter(ctx context.Context, l *level, sink rowSink) strategy.Emit {
+	return func(worker int, table *strategy.Table) error {
+		if l.number == 0 && r.Observe != nil {
+			r.Observe(worker, table.Keys(), table.Set.Rows())
+		}
+		if l.number == 0 {
+			r.cases.watch(table.Keys())
+		}
+		return r.slicers[worker].each(table, len(l.keys), func(ids []uint32, keys []*vector.Vector) error {
+			row, err := r.finalize(&r.finalizers[worker], l, table.Set, ids, keys)
+			if err != nil || row[0].Len() == 0 {
+				return err
+			}
+			return errors.Join(ctx.Err(), sink.Add(worker, row))
+		})
+	}
 }
 
 // finalize returns the columns of those of the groups that pass --having.

@@ -3,7 +3,6 @@ package order
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/groupby-dev/groupby/internal/parallel"
 	"github.com/groupby-dev/groupby/internal/vector"
@@ -21,7 +20,7 @@ func (s *Sorter) write(ctx context.Context, ranges []*keyRange) (int, error) {
 	if s.Limit >= 0 {
 		total = min(total, s.Limit)
 	}
-	turns := newTurns()
+	turns := parallel.NewTurns()
 	return total, parallel.Each(ctx, s.Workers, len(ranges), func(ctx context.Context, number, i int) error {
 		at, w := starts[i], s.worker(number)
 		if at >= total || ranges[i].rows.Load() == 0 {
@@ -40,44 +39,11 @@ func (s *Sorter) write(ctx context.Context, ranges []*keyRange) (int, error) {
 			if err := w.sink.Encode(w.piece); err != nil {
 				return err
 			}
-			if err := turns.take(ctx, at, len(piece), w.sink.Flush); err != nil {
+			if err := turns.Take(ctx, at, len(piece), w.sink.Flush); err != nil {
 				return err
 			}
 			at += len(piece)
 		}
 		return nil
 	})
-}
-
-// turns lets pieces be written only in the order of their rows.
-type turns struct {
-	changed *sync.Cond
-	written int
-}
-
-func newTurns() *turns { return &turns{changed: sync.NewCond(new(sync.Mutex))} }
-
-// take waits until all rows before start are written, and then writes so many more.
-func (t *turns) take(ctx context.Context, start, rows int, write func() error) error {
-	defer context.AfterFunc(ctx, func() { t.advance(0) })()
-	t.changed.L.Lock()
-	for t.written != start && ctx.Err() == nil {
-		t.changed.Wait()
-	}
-	t.changed.L.Unlock()
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	if err := write(); err != nil {
-		return err
-	}
-	t.advance(rows)
-	return nil
-}
-
-func (t *turns) advance(rows int) {
-	t.changed.L.Lock()
-	defer t.changed.L.Unlock()
-	t.written += rows
-	t.changed.Broadcast()
 }

@@ -82,11 +82,14 @@ func (p *Pool) give(pages [][]byte) {
 }
 
 // extent is a stretch of the file that holds whole blocks.
-type extent struct{ offset, size int64 }
+type extent struct {
+	offset, size int64
+	end          int64 // in its queue
+}
 
 // write puts the pieces, of size bytes in all, at the end of the file.
 func (p *Pool) write(pieces [][]byte, size int) (extent, error) {
-	written := extent{p.spilled.Add(int64(size)) - int64(size), int64(size)}
+	written := extent{offset: p.spilled.Add(int64(size)) - int64(size), size: int64(size)}
 	file, err := p.open()
 	if err == nil {
 		err = writePieces(file, pieces, written.offset)

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/binary"
 	"io"
+	"sort"
 	"sync"
 
 	"github.com/groupby-dev/groupby/internal/vector"
@@ -48,6 +49,7 @@ func (q *Queue) Add(block []byte) (held int, err error) {
 func (q *Queue) spill(block []byte, size int) error {
 	header := binary.LittleEndian.AppendUint64(nil, uint64(len(block)))
 	written, err := q.pool.write(append(q.filled(), header, block), size)
+	written.end = q.size
 	q.extents = append(q.extents, written)
 	q.freePages()
 	return err
@@ -104,7 +106,17 @@ type Reader struct {
 
 // Each hands visit every block of q, each good until visit returns.
 func (r *Reader) Each(q *Queue, visit func(block []byte) error) error {
-	for _, stretch := range q.extents {
+	return r.Between(q, 0, q.size, visit)
+}
+
+// Between is Each for the blocks that were added while Size went from start to end.
+func (r *Reader) Between(q *Queue, start, end int64, visit func(block []byte) error) error {
+	first := sort.Search(len(q.extents), func(i int) bool { return q.extents[i].end > start })
+	for _, stretch := range q.extents[first:] {
+		size := min(end, stretch.end) - start
+		if size == 0 {
+			return nil
+		}
 		file, err := q.pool.open()
 		if err != nil {
 			return q.pool.describe(err)
@@ -112,12 +124,17 @@ func (r *Reader) Each(q *Queue, visit func(block []byte) error) error {
 		if r.disk == nil {
 			r.disk = bufio.NewReaderSize(nil, ioSize)
 		}
-		r.disk.Reset(io.NewSectionReader(file, stretch.offset, stretch.size))
-		if err := r.read(q, r.disk, stretch.size, visit); err != nil {
+		r.disk.Reset(io.NewSectionReader(file, stretch.offset+stretch.size-(stretch.end-start), size))
+		if err := r.read(q, r.disk, size, visit); err != nil {
 			return err
 		}
+		start += size
 	}
-	return r.read(q, &pageReader{pages: q.pages}, int64(q.held), visit)
+	if start == end {
+		return nil
+	}
+	at := q.held - int(q.size-start)
+	return r.read(q, &pageReader{pages: q.pages[at/pageSize:], at: at % pageSize}, end-start, visit)
 }
 
 func (r *Reader) read(q *Queue, source io.Reader, size int64, visit func(block []byte) error) error {

@@ -17,9 +17,10 @@ import (
 // auto gives each worker a bounded table, behind a direct one where the keys
 // allow. A table that fills is flushed to the buckets. If it had not reduced its
 // rows much, the worker sends its next rows there as they are, and later tries
-// the table again in case the data has changed.
+// the table again in case the data has changed. For as long as the input turns
+// out to be sorted by key, none of that is needed: see ascent.
 type auto struct {
-	config  *Config
+	*ascent
 	workers []*autoWorker
 	buckets func() *buckets
 	flushes atomic.Int64
@@ -57,15 +58,22 @@ type autoWorker struct {
 	bypass, wait, bypassed int
 }
 
-// NewAuto returns the default strategy, which is also a Reasoner and a Resetter.
+// NewAuto returns the default strategy, which is also a Reasoner, a Sequencer and a Resetter.
 func NewAuto(config *Config) Strategy {
 	return &auto{
-		config: config, workers: make([]*autoWorker, config.Workers),
+		ascent: newAscent(config), workers: make([]*autoWorker, config.Workers),
 		buckets: sync.OnceValue(func() *buckets { return newBuckets(config) }),
 	}
 }
 
 func (a *auto) Add(worker int, batch *Batch) error {
+	if kept, err := a.keep(worker, batch); kept || err != nil {
+		return err
+	}
+	return a.addUnordered(worker, batch)
+}
+
+func (a *auto) addUnordered(worker int, batch *Batch) error {
 	w := a.workers[worker]
 	if w == nil {
 		w = new(autoWorker)
@@ -110,6 +118,12 @@ func (a *auto) flush(worker int) error {
 }
 
 func (a *auto) Finish(ctx context.Context, emit Emit) error {
+	if a.InOrder() {
+		return a.FinishInOrder(ctx, emit, nil)
+	}
+	if err := a.replay(ctx, a.addUnordered); err != nil {
+		return err
+	}
 	var tables []*Table
 	size := 0
 	for _, w := range a.workers {
@@ -152,6 +166,7 @@ func emitMerged(tables []*Table, emit Emit) error {
 
 // Reset lets the strategy group other rows in the same memory.
 func (a *auto) Reset() {
+	a.reset()
 	a.flushes.Store(0)
 	for worker, w := range a.workers {
 		if w == nil || w.table == nil {
@@ -171,6 +186,8 @@ func (a *auto) Reason() string {
 		}
 	}
 	switch {
+	case len(a.pieces) > 0:
+		return "the input was sorted by key, so its groups needed no hash table and no sort"
 	case bypassed > 0:
 		return fmt.Sprintf("most keys were new, so %s rows went straight to 256 buckets", humanize.Comma(int64(bypassed)))
 	case a.flushes.Load() > 0:

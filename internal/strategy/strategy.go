@@ -29,6 +29,15 @@ type Emit func(worker int, table *Table) error
 // Reasoner is a Strategy that makes choices, and can tell them after Finish.
 type Reasoner interface{ Reason() string }
 
+// Sequencer is a Strategy that may find its groups to be in the default order already.
+type Sequencer interface {
+	// InOrder reports, after the last Add, whether FinishInOrder may stand in for Finish.
+	InOrder() bool
+	// FinishInOrder follows each call of emit with one of commit for the same
+	// worker. Those come one at a time, in the order of the groups.
+	FinishInOrder(ctx context.Context, emit Emit, commit func(worker int) error) error
+}
+
 // Resetter is a Strategy that can be used again after Finish.
 type Resetter interface{ Reset() }
 
