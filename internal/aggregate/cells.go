@@ -24,10 +24,15 @@ func (c *cells) add(width int, fill uint64) (offset int) {
 	offset = c.stride()
 	c.blank = resized(c.blank, offset+width, fill)
 	c.words = vector.Sized(c.words, c.groups*c.stride())
+	words, blank := c.words, c.blank
 	for id := c.groups - 1; id >= 0; id-- {
-		group := c.words[id*c.stride():]
-		copy(group, c.words[id*offset:][:offset])
-		copy(group[offset:], c.blank[offset:])
+		group := words[id*len(blank):][:len(blank)]
+		for i := len(group) - 1; i >= offset; i-- {
+			group[i] = fill
+		}
+		for i := offset - 1; i >= 0; i-- {
+			group[i] = words[id*offset+i]
+		}
 	}
 	return offset
 }

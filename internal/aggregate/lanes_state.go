@@ -82,3 +82,40 @@ func shortVarint(first, second byte) (value, size int) {
 	}
 	return value>>1 ^ -(value & 1), size
 }
+
+// windowBits is the part of a float sum's Scale that holds its window.
+const windowBits = 6
+
+// exportFloats is a quicker export for floats that all lie in one window, and
+// reports whether they did. Each sum's Scale is its tally and the window. This
+// form stays within one run: Set.Save does not use it.
+func (s *lanes) exportFloats(ids []uint32, state *vector.Vector) bool {
+	l := s.sole()
+	if l == nil || len(s.all) != 2 || l.width != 3 || l.tens != 0 || l.twos == 0 {
+		return false
+	}
+	state.Make(vector.Float64, vector.Numbers, 0, len(ids))
+	window := int64(l.twos-windowTwos(0)) / floatWindow
+	sums, tallies, stride, numbers := l.at(l.offset), l.at(s.all[0].offset), l.stride(), state.Numbers[:len(ids)]
+	var beyond uint64
+	for i, id := range ids {
+		sum, tally := (*[3]uint64)(sums[int(id)*stride:]), int64(tallies[int(id)*stride])
+		numbers[i].Coef, numbers[i].Scale = int128Of(sum[:]), tally<<windowBits|window
+		beyond |= sum[2] ^ uint64(int64(sum[1])>>63) | uint64(tally<<windowBits>>windowBits^tally)
+	}
+	return beyond == 0 && windowTwos(int(window)) == l.twos
+}
+
+func (s *lanes) mergeFloats(ids []uint32, numbers []exact.Number) {
+	const windowMask = 1<<windowBits - 1
+	tally := s.lane(floatTally)
+	for row := 0; row < len(ids); {
+		window := numbers[row].Scale & windowMask
+		l := s.lane(unit{twos: windowTwos(int(window)), width: 3})
+		sums, tallies, stride := l.at(l.offset), l.at(tally.offset), l.stride()
+		for ; row < len(ids) && numbers[row].Scale&windowMask == window; row++ {
+			add192(sums[int(ids[row])*stride:], numbers[row].Coef)
+			tallies[int(ids[row])*stride] += uint64(numbers[row].Scale >> windowBits)
+		}
+	}
+}

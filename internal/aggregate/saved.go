@@ -84,3 +84,12 @@ func (p *Plan) CheckCounts(columns []*vector.Vector) error {
 	}
 	return nil
 }
+
+// Save turns what Export gave for some groups into the forms that files hold.
+func (s *Set) Save(ids []uint32, exported []*vector.Vector) {
+	for i, a := range s.accumulators {
+		if sums, ok := a.(*summer); ok && exported[i].Layout == vector.Numbers {
+			sums.lanes.export(ids, exported[i])
+		}
+	}
+}

@@ -100,7 +100,7 @@ func (s *summer) narrow(ids []uint32, out *vector.Vector) bool {
 }
 
 func (s *summer) export(ids []uint32, state *vector.Vector) {
-	if !s.narrow(ids, state) {
+	if !s.narrow(ids, state) && !s.exportFloats(ids, state) {
 		s.lanes.export(ids, state)
 	}
 }
@@ -109,7 +109,11 @@ func (s *summer) merge(ids []uint32, state *vector.Vector) error {
 	if state.Layout == vector.Views {
 		return s.lanes.merge(ids, state)
 	}
-	s.update(ids, []*vector.Vector{state})
+	if state.Layout == vector.Numbers {
+		s.mergeFloats(ids, state.Numbers)
+	} else {
+		s.update(ids, []*vector.Vector{state})
+	}
 	return nil
 }
 

@@ -12,6 +12,7 @@ type Sorter struct {
 	keys    []byte
 	starts  []int
 	printed []byte
+	words   []uint64
 
 	entries, spare []entry
 	counts         []uint32
@@ -55,15 +56,37 @@ func Word(key []byte, depth int) uint64 {
 	return binary.BigEndian.Uint64(key[depth:depth+8]) >> unused << unused
 }
 
-// Sort returns the row numbers in order. They last until the next call.
+// Sort returns the numbers of the encoded rows in order. They last until the next call.
 func (s *Sorter) Sort() []uint32 {
-	rows := len(s.starts) - 1
+	s.number(len(s.starts) - 1)
+	s.sortFrom(s.entries, 0)
+	return s.sorted()
+}
+
+// Order is Encode and Sort, for a caller that needs no keys.
+func (s *Sorter) Order(terms []Term, columns []*vector.Vector) []uint32 {
+	words, ok := s.Wholes(terms, columns)
+	if !ok {
+		s.Encode(terms, columns, columns[0].Len())
+		return s.Sort()
+	}
+	s.number(len(words))
+	for row, word := range words {
+		s.entries[row].word = word
+	}
+	s.sortWords(s.entries)
+	return s.sorted()
+}
+
+func (s *Sorter) number(rows int) {
 	s.entries, s.spare = vector.Sized(s.entries[:0], rows), vector.Sized(s.spare[:0], rows)
 	for row := range s.entries {
 		s.entries[row].row = uint32(row)
 	}
-	s.sortFrom(s.entries, 0)
-	s.order = vector.Sized(s.order[:0], rows)
+}
+
+func (s *Sorter) sorted() []uint32 {
+	s.order = vector.Sized(s.order[:0], len(s.entries))
 	for i, e := range s.entries {
 		s.order[i] = e.row
 	}
@@ -114,8 +137,8 @@ func squeeze(entries []entry) {
 const (
 	// fewEntries is where insertion beats another radix pass.
 	fewEntries = 16
-	// maxRadixBits keeps the counts, and a line of each bucket, in cache.
-	maxRadixBits = 11
+	// maxRadixBits keeps the counts in cache, beside the entries.
+	maxRadixBits = 16
 )
 
 // sortWords divides the range that the words span into buckets, and sorts each.
@@ -149,12 +172,15 @@ func (s *Sorter) sortWords(entries []entry) {
 		*end++
 	}
 	copy(entries, s.spare)
-	start := uint32(0)
-	for _, end := range ends {
-		if end-start > 1 && shift > 0 {
-			s.sortWords(entries[start:end])
+	if shift > 0 {
+		start := uint32(0)
+		for _, end := range ends {
+			if end-start > fewEntries {
+				s.sortWords(entries[start:end])
+			}
+			start = end
 		}
-		start = end
+		insertionSort(entries) // of the small buckets, all at once
 	}
 	s.counts = s.counts[:base]
 }

@@ -3,6 +3,7 @@ package key
 import (
 	"slices"
 
+	"github.com/groupby-dev/groupby/internal/exact"
 	"github.com/groupby-dev/groupby/internal/vector"
 )
 
@@ -26,7 +27,7 @@ func (p *printer) print(column *vector.Vector) *vector.Vector {
 			if !mayBeLongWhole(view) {
 				continue
 			}
-			if n, ok := parseLong(text.Bytes(i)); ok {
+			if n, ok := exact.ParseLong(text.Bytes(i)); ok {
 				text.Views[i] = pack(n)
 			}
 		}

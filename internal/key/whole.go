@@ -1,9 +1,6 @@
 package key
 
 import (
-	"encoding/binary"
-	"math"
-
 	"github.com/groupby-dev/groupby/internal/exact"
 	"github.com/groupby-dev/groupby/internal/vector"
 )
@@ -14,7 +11,6 @@ import (
 const (
 	packedMark   = 0xfc
 	packedLength = 11
-	longestWhole = len("-9223372036854775808")
 )
 
 func isLong(n int64) bool { return uint64(n+(1e11-1)) >= 1e12+1e11-1 }
@@ -41,35 +37,7 @@ func Unpack(part []byte) (n int64, ok bool) {
 	return n, all < 0x80
 }
 
-// parseLong returns the int64 that prints as text, which has over twelve bytes.
-func parseLong(text []byte) (int64, bool) {
-	digits, limit := text, uint64(math.MaxInt64)
-	if text[0] == '-' {
-		digits, limit = text[1:], limit+1
-	}
-	n := len(digits)
-	if n >= longestWhole || digits[0]-'1' > 8 {
-		return 0, false
-	}
-	// The first word gives what the last one or two leave, behind zeros.
-	var magnitude, bad uint64
-	rest := (n - 1) &^ 7
-	word := (binary.LittleEndian.Uint64(digits) ^ exact.ASCIIZeros) << (8 * (8 - n + rest) & 63)
-	for ; ; rest -= 8 {
-		bad |= exact.NonDigits(word)
-		if magnitude = magnitude*1e8 + exact.FromDigits8(word); rest == 0 {
-			break
-		}
-		word = binary.LittleEndian.Uint64(digits[n-rest:]) ^ exact.ASCIIZeros
-	}
-	ok := bad == 0 && magnitude <= limit
-	if text[0] == '-' {
-		magnitude = -magnitude
-	}
-	return int64(magnitude), ok
-}
-
 // mayBeLongWhole is a first, cheap test.
 func mayBeLongWhole(view vector.View) bool {
-	return uint(view.Len()-vector.MaxInline-1) < uint(longestWhole-vector.MaxInline) && byte(view.Head>>32) <= '9'
+	return uint(view.Len()-vector.MaxInline-1) < uint(exact.LongestWhole-vector.MaxInline) && byte(view.Head>>32) <= '9'
 }

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"math"
-	"math/bits"
 	"slices"
 	"sort"
 	"sync/atomic"
@@ -37,28 +35,37 @@ type division struct {
 	borders [][]byte // range i+1 starts at borders[i]
 	// prefix starts every border, and words has the eight bytes after it of each.
 	prefix []byte
-	words  [maxRanges]uint64
+	words  fence
+	// wholes has the borders as whole numbers, if they are such.
+	wholes *fence
 }
 
 // divide returns at most n ranges that share a sample, of a row or more, evenly.
 func divide(config *Config, sample rows, n int) *division {
 	var keys collate.Sorter
-	keys.Encode(config.Terms, sample, sample.len())
-	sorted := keys.Sort()
+	sorted := keys.Order(config.Terms, sample)
 	n = max(min(n, len(sorted)), 2)
 	d := new(division)
 	var places []uint32
 	for i := range n {
 		d.ranges, places = append(d.ranges, &keyRange{queue: config.Pool.NewQueue()}), append(places, sorted[i*len(sorted)/n])
 	}
-	d.setBorders(config.Terms, vector.TakeAll(nil, sample, places))
+	firsts := vector.TakeAll(nil, sample, places)
+	d.setBorders(config.Terms, firsts)
 	for d.prefix = d.borders[0]; !bytes.HasPrefix(d.borders[n-2], d.prefix); {
 		d.prefix = d.prefix[:len(d.prefix)-1]
 	}
-	for i := range d.words {
-		if d.words[i] = math.MaxUint64; i < len(d.borders) {
-			d.words[i] = collate.Word(d.borders[i], len(d.prefix))
+	var words []uint64
+	for _, border := range d.borders {
+		words = append(words, collate.Word(border, len(d.prefix)))
+	}
+	d.words.set(words)
+	if words, ok := keys.Wholes(d.terms, firsts); ok && words[1] > 0 {
+		for i := range words {
+			words[i]-- // a row that equals a border belongs after it
 		}
+		d.wholes = new(fence)
+		d.wholes.set(words[1:])
 	}
 	return d
 }
@@ -76,19 +83,6 @@ func (d *division) setBorders(terms []collate.Term, firsts rows) {
 	}
 }
 
-// search sets each route to how many borders have a lesser word. Taking each
-// step of the binary search for all rows at once lets their loads overlap.
-func (d *division) search(words []uint64, routes []uint8) {
-	routes = routes[:len(words)]
-	clear(routes)
-	for step := uint8(maxRanges / 2); step > 0; step /= 2 {
-		for row, word := range words {
-			_, less := bits.Sub64(d.words[routes[row]+step-1], word, 0)
-			routes[row] += step & -uint8(less)
-		}
-	}
-}
-
 // settle returns the range of a sort key, given what search made of its word.
 func (d *division) settle(key []byte, word uint64, below uint8) uint8 {
 	if len(d.prefix) > 0 {
@@ -96,12 +90,12 @@ func (d *division) settle(key []byte, word uint64, below uint8) uint8 {
 			return uint8(max(order, 0) * len(d.borders))
 		}
 	}
-	if d.words[below] != word {
+	if d.words.posts[below] != word {
 		return below
 	}
 	tied := d.borders[below:]
 	return below + uint8(sort.Search(len(tied), func(i int) bool {
-		return d.words[int(below)+i] != word || bytes.Compare(tied[i], key) > 0
+		return d.words.posts[int(below)+i] != word || bytes.Compare(tied[i], key) > 0
 	}))
 }
 
@@ -114,17 +108,9 @@ type router struct {
 
 // route must be followed by scatterer.Flush before it is given another division.
 func (r *router) route(config *Config, d *division, keys *collate.Sorter, columns []*vector.Vector) error {
-	n := columns[0].Len()
-	keys.Encode(d.terms, columns, n)
-	r.words, r.routes = vector.Sized(r.words[:0], n), vector.Sized(r.routes[:0], n)
-	for row := range r.words {
-		r.words[row] = collate.Word(keys.Key(row), len(d.prefix))
-	}
-	d.search(r.words, r.routes)
-	for row, word := range r.words {
-		if below := r.routes[row]; len(d.prefix) > 0 || d.words[below] == word {
-			r.routes[row] = d.settle(keys.Key(row), word, below)
-		}
+	r.routes = vector.Sized(r.routes[:0], columns[0].Len())
+	if !r.findWholes(d, keys, columns) {
+		r.find(d, keys, columns)
 	}
 	r.scatterer.Limit = config.WorkerBytes / 8
 	r.scatterer.Send = func(to uint8, packed []byte, rows int) error {
@@ -133,6 +119,31 @@ func (r *router) route(config *Config, d *division, keys *collate.Sorter, column
 		return err
 	}
 	return r.scatterer.Add(0, columns, r.routes)
+}
+
+func (r *router) findWholes(d *division, keys *collate.Sorter, columns []*vector.Vector) bool {
+	if d.wholes == nil {
+		return false
+	}
+	words, ok := keys.Wholes(d.terms, columns)
+	if ok {
+		d.wholes.search(words, r.routes)
+	}
+	return ok
+}
+
+func (r *router) find(d *division, keys *collate.Sorter, columns []*vector.Vector) {
+	keys.Encode(d.terms, columns, len(r.routes))
+	r.words = vector.Sized(r.words[:0], len(r.routes))
+	for row := range r.words {
+		r.words[row] = collate.Word(keys.Key(row), len(d.prefix))
+	}
+	d.words.search(r.words, r.routes)
+	for row, word := range r.words {
+		if below := r.routes[row]; len(d.prefix) > 0 || d.words.posts[below] == word {
+			r.routes[row] = d.settle(keys.Key(row), word, below)
+		}
+	}
 }
 
 // loader reads ranges back for one worker.

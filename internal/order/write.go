@@ -33,8 +33,7 @@ func (s *Sorter) write(ctx context.Context, ranges []*keyRange) (int, error) {
 		if err != nil {
 			return err
 		}
-		w.keys.Encode(s.Terms, columns, columns.len())
-		for piece := range slices.Chunk(w.keys.Sort()[:min(columns.len(), total-at)], maxPieceRows) {
+		for piece := range slices.Chunk(w.keys.Order(s.Terms, columns)[:min(columns.len(), total-at)], maxPieceRows) {
 			w.piece = vector.TakeAll(w.piece, columns, piece)
 			if err := w.sink.Encode(w.piece); err != nil {
 				return err

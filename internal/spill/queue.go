@@ -125,25 +125,39 @@ func (r *Reader) Between(q *Queue, start, end int64, visit func(block []byte) er
 			r.disk = bufio.NewReaderSize(nil, ioSize)
 		}
 		r.disk.Reset(io.NewSectionReader(file, stretch.offset+stretch.size-(stretch.end-start), size))
-		if err := r.read(q, r.disk, size, visit); err != nil {
+		if err := r.readDisk(q, size, visit); err != nil {
 			return err
 		}
 		start += size
 	}
-	if start == end {
-		return nil
-	}
 	at := q.held - int(q.size-start)
-	return r.read(q, &pageReader{pages: q.pages[at/pageSize:], at: at % pageSize}, end-start, visit)
+	for stop := at + int(end-start); at < stop; {
+		size := int(binary.LittleEndian.Uint64(r.inPages(q, at, headerSize)))
+		if err := visit(r.inPages(q, at+headerSize, size)); err != nil {
+			return err
+		}
+		at += headerSize + size
+	}
+	return nil
 }
 
-func (r *Reader) read(q *Queue, source io.Reader, size int64, visit func(block []byte) error) error {
+// inPages returns some bytes of q's pages, copying them only if they are in several.
+func (r *Reader) inPages(q *Queue, at, size int) []byte {
+	if offset := at % pageSize; offset+size <= pageSize && size > 0 {
+		return q.pages[at/pageSize][offset : offset+size : offset+size]
+	}
+	r.block = vector.Sized(r.block[:0], size)
+	_, _ = (&pageReader{pages: q.pages[at/pageSize:], at: at % pageSize}).Read(r.block) // they hold it all
+	return r.block
+}
+
+func (r *Reader) readDisk(q *Queue, size int64, visit func(block []byte) error) error {
 	for size > 0 {
 		r.block = vector.Sized(r.block[:0], headerSize)
-		_, err := io.ReadFull(source, r.block)
+		_, err := io.ReadFull(r.disk, r.block)
 		if err == nil {
 			r.block = vector.Sized(r.block[:0], int(binary.LittleEndian.Uint64(r.block)))
-			_, err = io.ReadFull(source, r.block)
+			_, err = io.ReadFull(r.disk, r.block)
 		}
 		if err != nil {
 			return q.pool.describe(err)

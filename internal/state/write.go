@@ -117,7 +117,9 @@ func (f *framer) add(s *section, table *strategy.Table) error {
 	step := min(max(table.Len()/(table.Size()/largestFrame+1), 1), sliceRows)
 	for bucket := range f.drafts {
 		for ids := range slices.Chunk(f.drafts[bucket].ids, step) {
-			if err := f.extend(bucket, s, f.selected.Export(table, ids)); err != nil {
+			batch := f.selected.Export(table, ids)
+			table.Set.Save(ids, batch.Columns)
+			if err := f.extend(bucket, s, batch); err != nil {
 				return err
 			}
 		}

@@ -2,7 +2,6 @@ package vector
 
 import (
 	"encoding/binary"
-	"math/bits"
 	"slices"
 	"strconv"
 	"time"
@@ -35,101 +34,16 @@ func (v *Vector) Printed(scratch *Vector) *Vector {
 	}
 	scratch.Make(v.Type, Views, 0, v.Len())
 	views := scratch.Views
-	for i := 0; i < len(views); i++ {
-		if i += v.printInline(views, i); i == len(views) {
-			break
-		}
+	v.printInline(views)
+	scratch.long = LongRows(scratch.long, views)
+	for _, i := range scratch.long {
 		offset := len(scratch.owned)
-		scratch.owned = slices.Grow(v.AppendPrinted(scratch.owned, i), MaxInline)
+		scratch.owned = slices.Grow(v.AppendPrinted(scratch.owned, int(i)), MaxInline)
 		views[i] = PaddedView(scratch.owned, offset, len(scratch.owned)-offset)
 	}
 	scratch.Data = scratch.owned
 	v.EachMissing(scratch.SetMissing)
 	return scratch
-}
-
-// printInline prints numbers from a row on, while they are simple enough to
-// be made in registers, and returns how many.
-func (v *Vector) printInline(views []View, from int) (n int) {
-	var ok bool
-	switch views = views[from:]; {
-	case v.Layout == Floats && v.Type == Float64:
-		for ; n < len(views); n++ {
-			f := v.Floats[from+n]
-			millionths, short := exact.Millionths(f)
-			if views[n], ok = inlineDecimal(f < 0, millionths/1e6, millionths%1e6*100); !ok || !short {
-				break
-			}
-		}
-	case v.Layout == Ints && v.Type.IsNumber() && v.Scale <= 8:
-		unit, toEight := uint64(exact.Pow10[v.Scale]), uint64(exact.Pow10[8-v.Scale])
-		for values := v.Ints[from:]; n < len(views); n++ {
-			if unit == 1 && uint64(values[n]) < 1e8 {
-				if n += printShort(views[n:], values[n:]); n == len(views) {
-					break
-				}
-			}
-			size := uint64(max(values[n], -values[n]))
-			if views[n], ok = inlineDecimal(values[n] < 0, size/unit, size%unit*toEight); !ok {
-				break
-			}
-		}
-	}
-	return n
-}
-
-// inlineDecimal returns the view of a number with eight decimals, and whether
-// its text is short enough for that to be right.
-func inlineDecimal(negative bool, whole, decimals uint64) (View, bool) {
-	var first, second uint64
-	var length int
-	if whole < 1e8 {
-		first, length = trimmedDigits(whole)
-		if digits := exact.Digits8(decimals); decimals != 0 {
-			count := 8 - bits.LeadingZeros64(digits)/8
-			text := digits | exact.ASCIIZeros>>((64-8*count)&63)
-			first, second = appendWord(first, 0, '.', length)
-			first, second = appendWord(first, second, text, length+1)
-			length += 1 + count
-		}
-	} else {
-		if whole >= 1e12 || decimals != 0 {
-			return View{}, false
-		}
-		first, length = trimmedDigits(whole / 1e8)
-		first, second = appendWord(first, 0, exact.Digits8(whole%1e8)|exact.ASCIIZeros, length)
-		length += 8
-	}
-	if negative {
-		first, second, length = first<<8|'-', second<<8|first>>56, length+1
-	}
-	return InlineView(first, second, length), length <= MaxInline
-}
-
-// appendWord puts a word after the first length bytes, at least one, of two.
-func appendWord(first, second, word uint64, length int) (uint64, uint64) {
-	shift := uint(8 * length)
-	return first | word<<shift, second | word>>(64-shift) | word<<(shift-64)
-}
-
-// trimmedDigits returns the text of a number below 1e8, and its length.
-func trimmedDigits(n uint64) (text uint64, length int) {
-	digits := exact.Digits8(n)
-	zeros := bits.TrailingZeros64(digits|1<<56) &^ 7
-	return (digits | exact.ASCIIZeros) >> (zeros & 63), 8 - zeros>>3
-}
-
-// printShortPortable prints whole numbers while they have up to eight digits, and returns how many.
-func printShortPortable(views []View, values []int64) int {
-	views = views[:len(values)]
-	for i, value := range values {
-		if uint64(value) >= 1e8 {
-			return i
-		}
-		text, length := trimmedDigits(uint64(value))
-		views[i] = InlineView(text, 0, length)
-	}
-	return len(values)
 }
 
 // SplitSeconds returns a time as whole seconds, rounded down, and nanoseconds.

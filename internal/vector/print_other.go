@@ -3,3 +3,5 @@
 package vector
 
 func printShort(views []View, values []int64) int { return printShortPortable(views, values) }
+
+func printHalves(views []View, scale int) { printHalvesPortable(views, scale) }

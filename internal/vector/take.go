@@ -93,7 +93,7 @@ func (v *Vector) Append(src *Vector) {
 	case Floats:
 		copy(v.Floats[start:], src.Floats)
 	case Numbers:
-		for i := range src.Len() {
+		for i := copy(v.Numbers[start:], src.Numbers); i < src.Len(); i++ {
 			v.Numbers[start+i] = src.Number(i)
 		}
 	}

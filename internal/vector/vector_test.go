@@ -29,7 +29,7 @@ func TestWholeNumbersPrintAsStrconvDoes(t *testing.T) {
 
 func TestColumnsPrintAsTheirRowsDo(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
-	for scale := range 11 {
+	for scale := range 19 {
 		ints, floats := &Vector{Type: Decimal, Layout: Ints, Scale: scale}, &Vector{Type: Float64, Layout: Floats}
 		for i := range 5000 {
 			ints.Ints = append(ints.Ints, int64(r.Uint64())>>r.IntN(64)/exact.Pow10[i%4]*exact.Pow10[i%4])
