@@ -11,17 +11,13 @@ import (
 
 	"github.com/groupby-dev/groupby/internal/engine"
 	"github.com/groupby-dev/groupby/internal/state"
-	"github.com/groupby-dev/groupby/internal/strategy"
 	"github.com/groupby-dev/groupby/internal/usage"
 )
 
 type partialFlags struct {
-	query           queryFlags
-	output          stateFlags
-	input           inputFlags
-	limits          resourceFlags
-	strategy, shard string
-	runID           string
+	jobFlags
+	output       stateFlags
+	shard, runID string
 }
 
 func newPartialCommand() *cobra.Command {
@@ -48,39 +44,30 @@ percentiles it also holds the values.`,
 	flags.StringVar(&f.runID, "run-id", "", "name this run `ID`, so that merge knows a retry for the same rows (default: random)")
 	f.input.register(flags)
 	f.limits.register(flags)
-	flags.StringVar(&f.strategy, "strategy", "auto", "`NAME` of the way to group; see groupby strategies")
+	f.registerStrategy(flags)
 	return cmd
 }
 
 func (f *partialFlags) run(cmd *cobra.Command, paths []string) error {
-	recipe, err := strategy.Find(f.strategy)
-	if err = cmp.Or(err, f.parseShard(cmd), f.output.check(cmd.Flags())); err != nil {
+	if err := cmp.Or(f.parseShard(cmd), f.output.check(cmd.Flags())); err != nil {
 		return err
 	}
-	resources, err := f.limits.resources(recipe)
-	if err != nil {
-		return err
-	}
-	defer resources.Pool.Close()
-	input, job, err := openJob(cmd, paths, &f.input, &f.query, f.limits.tempDir)
-	if err != nil {
-		return err
-	}
-	defer input.close()
-	if err := job.CheckMergeable(); err != nil {
-		return err
-	}
-	contents, err := f.describe(paths, input)
-	if err != nil {
-		return err
-	}
-	contents.Job, contents.Grouping = job, engine.NewGrouping(job, resources, true)
-	return f.output.write(input.Files(), func(outputs []io.Writer) error {
-		err := input.read(func() error { return job.Scan(cmd.Context(), input, resources.Workers, false, contents.Grouping.Add) })
+	return f.withJob(cmd, paths, func(input *openInput, job *engine.Job, resources *engine.Resources) error {
+		if err := job.CheckMergeable(); err != nil {
+			return err
+		}
+		contents, err := f.describe(paths, input)
 		if err != nil {
 			return err
 		}
-		return contents.Write(cmd.Context(), outputs)
+		contents.Job, contents.Grouping = job, engine.NewGrouping(job, resources, true)
+		return f.output.write(input.Files(), func(outputs []io.Writer) error {
+			err := input.read(func() error { return job.Scan(cmd.Context(), input, resources.Workers, false, contents.Grouping.Add) })
+			if err != nil {
+				return err
+			}
+			return contents.Write(cmd.Context(), outputs)
+		})
 	})
 }
 

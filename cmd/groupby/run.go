@@ -2,26 +2,20 @@ package main
 
 import (
 	"context"
-	"errors"
 	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/groupby-dev/groupby/internal/engine"
-	"github.com/groupby-dev/groupby/internal/query"
-	"github.com/groupby-dev/groupby/internal/strategy"
 	"github.com/groupby-dev/groupby/internal/usage"
 )
 
 type runFlags struct {
-	query    queryFlags
-	result   resultFlags
-	input    inputFlags
-	limits   resourceFlags
-	strategy string
-	sorted   bool
-	explain  explainFlag
+	jobFlags
+	result  resultFlags
+	sorted  bool
+	explain explainFlag
 }
 
 func newRunCommand() *cobra.Command {
@@ -45,17 +39,13 @@ variance and approx_distinct. Memory grows with the groups, up to --memory.`,
 	f.result.register(flags)
 	f.input.register(flags)
 	f.limits.register(flags)
-	flags.StringVar(&f.strategy, "strategy", "auto", "`NAME` of the way to group; see groupby strategies")
+	f.registerStrategy(flags)
 	flags.BoolVar(&f.sorted, "sorted", false, "the input is sorted by key: write each group as it closes")
 	f.explain.register(flags)
 	return cmd
 }
 
 func (f *runFlags) run(cmd *cobra.Command, paths []string) error {
-	recipe, err := strategy.Find(f.strategy)
-	if err != nil {
-		return err
-	}
 	if f.sorted && f.strategy != "auto" {
 		return usage.Errorf("--sorted is its own way to group; leave out --strategy")
 	}
@@ -65,23 +55,15 @@ func (f *runFlags) run(cmd *cobra.Command, paths []string) error {
 	if err := f.explain.check(f.limits.workers); err != nil {
 		return err
 	}
-	resources, err := f.limits.resources(recipe)
-	if err != nil {
-		return err
-	}
-	defer resources.Pool.Close()
-	input, job, err := openJob(cmd, paths, &f.input, &f.query, f.limits.tempDir)
-	if err != nil {
-		return err
-	}
-	defer input.close()
-	target, err := f.result.target(cmd, job.Query)
-	if err != nil {
-		return err
-	}
-	return writeTo(f.result.format.Path, input.Files(), func(w io.Writer) error {
-		target.Writer = w
-		return f.group(cmd.Context(), input, job, resources, target)
+	return f.withJob(cmd, paths, func(input *openInput, job *engine.Job, resources *engine.Resources) error {
+		target, err := f.result.target(cmd, job.Query)
+		if err != nil {
+			return err
+		}
+		return writeTo(f.result.format.Path, input.Files(), func(w io.Writer) error {
+			target.Writer = w
+			return f.group(cmd.Context(), input, job, resources, target)
+		})
 	})
 }
 
@@ -106,22 +88,4 @@ func (f *runFlags) group(ctx context.Context, input *openInput, job *engine.Job,
 		return err
 	}
 	return writeReport(os.Stderr, watch.finish(input, grouping, resources, summary), f.explain == "json")
-}
-
-// openJob opens the inputs and compiles the query against their columns.
-func openJob(cmd *cobra.Command, paths []string, in *inputFlags, flags *queryFlags, tempDir string) (*openInput, *engine.Job, error) {
-	input, err := in.open(cmd, paths, flags.Words(), tempDir)
-	if err != nil {
-		return nil, nil, errors.Join(flags.CheckWhere(), err)
-	}
-	var job *engine.Job
-	q, err := query.Parse(flags.Flags, input.Columns())
-	if err == nil {
-		job, err = engine.NewJob(q)
-	}
-	if err != nil {
-		input.close()
-		return nil, nil, input.Explain(err)
-	}
-	return input, job, nil
 }

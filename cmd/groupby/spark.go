@@ -18,12 +18,9 @@ import (
 )
 
 type sparkFlags struct {
-	query    queryFlags
-	result   resultFlags
-	input    inputFlags
-	limits   resourceFlags
-	strategy string
-	job      spark.Job
+	jobFlags
+	result resultFlags
+	job    spark.Job
 
 	// The groups of flags that are passed on to the tasks.
 	forPartial, forMerge, forBoth *pflag.FlagSet
@@ -52,9 +49,7 @@ Without -o the result is merged here, and is the same bytes as run gives. With
 	flags.IntVar(&f.job.Shards, "shards", 0, "read the input in `N` tasks (default: one for each 256 MiB)")
 	flags.IntVar(&f.job.Buckets, "buckets", 0, "merge in `N` tasks (default: as many as shards, up to 200)")
 	flags.StringVar(&f.job.Binary, "executor-binary", "", "ship `FILE`, a groupby built for the executors' system (default: this program)")
-	f.forPartial = addGroup(flags, f.query.register, f.input.register, func(flags *pflag.FlagSet) {
-		flags.StringVar(&f.strategy, "strategy", "auto", "`NAME` of the way to group a shard; see groupby strategies")
-	})
+	f.forPartial = addGroup(flags, f.query.register, f.input.register, f.registerStrategy)
 	f.forMerge = addGroup(flags, f.result.register)
 	f.forBoth = addGroup(flags, f.limits.register)
 	flags.Lookup("output").Usage = "write part files to `DIR`, which must be new or empty"
@@ -65,7 +60,6 @@ Without -o the result is merged here, and is the same bytes as run gives. With
 }
 
 func (f *sparkFlags) check(flags *pflag.FlagSet, paths []string) error {
-	_, err := strategy.Find(f.strategy)
 	switch {
 	case f.input.rejects != "":
 		return usage.Errorf("spark cannot keep rejected rows, since many tasks would write the file; use groupby run for --rejects")
@@ -79,22 +73,27 @@ func (f *sparkFlags) check(flags *pflag.FlagSet, paths []string) error {
 			return usage.Errorf("executors cannot read %s; spark needs files that every one of them can", usage.Quote(path))
 		}
 	}
-	return cmp.Or(err, f.result.check(flags, f.limits.tempDir))
+	return f.result.check(flags, f.limits.tempDir)
 }
 
 func (f *sparkFlags) run(cmd *cobra.Command, paths []string) error {
 	if err := f.check(cmd.Flags(), paths); err != nil {
 		return err
 	}
-	resources, err := f.limits.resources(strategy.Recipe{New: strategy.NewAuto})
-	if err != nil {
-		return err
-	}
-	defer resources.Pool.Close()
-	target, err := f.plan(cmd, paths)
-	if err != nil {
-		return err
-	}
+	// The query is checked against the inputs before Spark takes its seconds to start.
+	return f.withJob(cmd, paths, func(input *openInput, job *engine.Job, resources *engine.Resources) error {
+		target, err := f.result.target(cmd, job.Query)
+		if err = cmp.Or(job.CheckMergeable(), err); err != nil {
+			return err
+		}
+		f.job.Inputs, f.job.InputBytes, f.job.Note = paths, input.Size(), noteTo(cmd)
+		f.plan(job, target)
+		resources.Strategy = strategy.Recipe{New: strategy.NewAuto} // --strategy is for the shards
+		return f.submit(cmd, resources, target)
+	})
+}
+
+func (f *sparkFlags) submit(cmd *cobra.Command, resources *engine.Resources, target *engine.Target) (err error) {
 	var session *spark.Session
 	err = guarded(func() (func(), error) {
 		session, err = spark.Start(f.job)
@@ -115,21 +114,10 @@ func (f *sparkFlags) run(cmd *cobra.Command, paths []string) error {
 	return session.Commit()
 }
 
-// plan checks the query against the inputs, before Spark takes its seconds to
-// start, and completes the job.
-func (f *sparkFlags) plan(cmd *cobra.Command, paths []string) (*engine.Target, error) {
-	input, job, err := openJob(cmd, paths, &f.input, &f.query, f.limits.tempDir)
-	if err != nil {
-		return nil, err
-	}
-	defer input.close()
-	target, err := f.result.target(cmd, job.Query)
-	if err = cmp.Or(job.CheckMergeable(), err); err != nil {
-		return nil, err
-	}
+// plan decides what the tasks do, and what is left to do here.
+func (f *sparkFlags) plan(job *engine.Job, target *engine.Target) {
 	j := &f.job
-	j.Inputs, j.InputBytes, j.TempDir, j.Note = paths, input.Size(), f.limits.tempDir, noteTo(cmd)
-	j.Folder, j.Extension = f.result.format.Path, f.result.format.Extension()
+	j.Folder, j.Extension, j.TempDir = f.result.format.Path, f.result.format.Extension(), f.limits.tempDir
 	sorted := len(f.result.shape.Sort) > 0 && !target.Shape.Unsorted
 	j.Collect = j.Folder == "" || sorted || target.Format.Chart != "" || job.NeedsAllGroups(target.Shape) != nil
 	if len(job.Query.Keys) == 0 {
@@ -139,7 +127,6 @@ func (f *sparkFlags) plan(cmd *cobra.Command, paths []string) (*engine.Target, e
 	if !j.Collect {
 		j.MergeFlags = arguments(f.forMerge, f.forBoth)
 	}
-	return target, nil
 }
 
 // arguments returns the flags that the user gave, ready to be given again.
