@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -36,6 +37,7 @@ func (in *inputFlags) register(flags *pflag.FlagSet) {
 	flags.BoolVar(&in.KeepEmptyRows, "keep-empty-rows", false, "count empty rows as rows of missing values")
 	flags.BoolVar(&in.decimalComma, "decimal-comma", false, "numbers are written 1.234,5")
 	flags.BoolVar(&in.decimalPoint, "decimal-point", false, "numbers are written 1,234.5")
+	flags.BoolVar(&in.Convert.Accounting, "accounting", false, "(4.25) and 4.25- are negative numbers")
 	flags.StringVar(&in.Convert.DateOrder, "date-order", "", "`ORDER` of dates such as 03/04/2024: dmy or mdy")
 	flags.StringVar(&in.onError, "on-error", "fail", "`ACTION` for a bad row: fail or skip")
 	flags.StringVar(&in.rejects, "rejects", "", "keep the rows that --on-error skip passes over in `FILE`")
@@ -79,6 +81,9 @@ func (in *inputFlags) open(cmd *cobra.Command, paths, wanted []string, tempDir s
 	options, err := in.options()
 	if err == nil {
 		err = in.join.check(cmd.Flags(), paths)
+	}
+	if result := cmd.Flags().Lookup("output"); result != nil && in.rejects != "" && filepath.Clean(result.Value.String()) == filepath.Clean(in.rejects) {
+		err = usage.Errorf("-o and --rejects name the same file")
 	}
 	if err != nil {
 		return nil, err

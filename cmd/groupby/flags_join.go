@@ -22,7 +22,7 @@ type joinFlags struct {
 }
 
 func (j *joinFlags) register(flags *pflag.FlagSet) {
-	flags.StringVar(&j.Path, "join", "", "add the columns of `FILE` to each row that matches")
+	flags.Var(single{&j.Path}, "join", "add the columns of `FILE` to each row that matches")
 	flags.StringArrayVar(&j.On, "on", nil, "match rows on `COL[=COL]`,...: the input's column, then the joined file's")
 	flags.BoolVar(&j.Inner, "inner", false, "drop the rows that match nothing in the joined file")
 	flags.StringVar(&j.plan, "join-plan", string(join.Auto), "`PLAN` of the join: "+strings.Join(join.Plans(), ", "))

@@ -13,7 +13,7 @@ type queryFlags struct{ query.Flags }
 func (q *queryFlags) registerKeys(flags *pflag.FlagSet) {
 	flags.StringArrayVarP(&q.Keys, "key", "k", nil, "group by these `COLUMNS` or expressions; none gives one row")
 	flags.StringArrayVarP(&q.Values, "value", "v", nil, "`COLUMNS` for the bare names in --agg")
-	flags.StringVar(&q.Where, "where", "", "keep only the rows for which `EXPR` is true")
+	flags.Var(condition{&q.Where}, "where", "keep only the rows for which `EXPR` is true")
 	flags.StringVar(&q.Zone, "tz", "UTC", "time `ZONE` in which to bucket times that have an offset")
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"strings"
 
@@ -20,11 +21,11 @@ type resultFlags struct {
 }
 
 func (r *resultFlags) register(flags *pflag.FlagSet) {
-	flags.StringVar(&r.shape.Having, "having", "", "keep only the groups for which `EXPR`, over output columns, is true")
+	flags.Var(condition{&r.shape.Having}, "having", "keep only the groups for which `EXPR`, over output columns, is true")
 	flags.StringArrayVar(&r.shape.Sort, "sort", nil, "order by `COL[:desc]`,... or none (default: by key)")
 	flags.IntVar(&r.shape.Limit, "limit", 0, "write only the first `N` rows")
 	flags.BoolVar(&r.shape.Rollup, "rollup", false, "add subtotals, and a column level")
-	flags.StringVar(&r.shape.Pivot, "pivot", "", "make the values of this `KEY` into columns")
+	flags.Var(single{&r.shape.Pivot}, "pivot", "make the values of this `KEY` into columns")
 	registerFormat(flags, &r.format)
 	flags.IntVar(&r.format.Decimals, "decimals", 0, "print aggregates with `N` decimals")
 	flags.StringVar(&r.format.Chart, "chart", "", "add bars for this output `COLUMN` to the table")
@@ -32,7 +33,7 @@ func (r *resultFlags) register(flags *pflag.FlagSet) {
 
 // registerFormat adds the flags of any command that writes a table.
 func registerFormat(flags *pflag.FlagSet, format *output.Options) {
-	flags.StringVarP(&format.Path, "output", "o", "", "write to `FILE`, whole or not at all")
+	flags.VarP(single{&format.Path}, "output", "o", "write to `FILE`, whole or not at all")
 	flags.StringVar(&format.Format, "format", "", "`FORMAT`: "+strings.Join(output.Formats(), ", "))
 	flags.BoolVar(&format.NoHeader, "no-output-header", false, "leave out the line of column names")
 }
@@ -61,8 +62,16 @@ func checkFormat(format *output.Options, tempDir string) error {
 // target binds the flags to a query; the caller sets its Writer.
 func (r *resultFlags) target(cmd *cobra.Command, q *query.Query) (*engine.Target, error) {
 	shape, err := q.Shape(r.shape)
-	if err == nil && r.format.Chart != "" && shape.Pivot < 0 {
-		_, err = usage.FindColumn(shape.Names, r.format.Chart)
+	if err != nil {
+		return nil, err
 	}
-	return &engine.Target{Shape: shape, Format: r.format, Note: noteTo(cmd)}, err
+	target := &engine.Target{Shape: shape, Format: r.format, Note: noteTo(cmd)}
+	if r.format.Chart != "" && shape.Pivot < 0 {
+		charted, err := shape.Find(shape.Names, r.format.Chart)
+		if err != nil {
+			return nil, fmt.Errorf("--chart: %w", err)
+		}
+		target.Format.Chart = shape.Names[charted]
+	}
+	return target, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"runtime"
+	"slices"
 	"strconv"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -136,9 +137,9 @@ func everyColumn(input *openInput) (keys []string) {
 	return keys
 }
 
-func feedStudy(ctx context.Context, study skew.Study, job *engine.Job, source engine.Source) error {
+func feedStudy(ctx context.Context, study skew.Study, job *engine.Job, source *openInput) error {
 	threads, inOrder := study.Threads()
-	marked := &markingSource{Source: source, kept: make([][]uint32, threads)}
+	marked := &markingSource{Source: source, joined: source.join != nil, kept: make([][]uint32, threads)}
 	return job.Scan(ctx, marked, threads, inOrder, func(thread int, rows *engine.Rows) error {
 		study.Add(thread, skew.Sample{Rows: rows.Len, Keys: rows.Keys, Values: rows.Paired, Kept: marked.kept[thread]})
 		return nil
@@ -149,7 +150,8 @@ func feedStudy(ctx context.Context, study skew.Study, job *engine.Job, source en
 // that one pass gives the load both with the filter and without it.
 type markingSource struct {
 	engine.Source
-	kept [][]uint32 // of each worker's current batch
+	joined bool
+	kept   [][]uint32 // of each worker's current batch
 }
 
 func (s *markingSource) Scan(ctx context.Context, request scan.Request) error {
@@ -157,11 +159,24 @@ func (s *markingSource) Scan(ctx context.Context, request scan.Request) error {
 	if filter == nil {
 		return s.Source.Scan(ctx, request)
 	}
-	unwrappers := make([]vector.Unwrapper, request.Workers)
+	// A bad key counts as missing in the load without the filter, and is a fault only in a row that is kept.
+	asked := len(request.Columns)
+	for i, column := range request.Columns {
+		mayBeJoinKey := s.joined && column.Form == vector.AsWritten
+		if column.Origin == scan.Named && !mayBeJoinKey && !slices.Contains(request.Columns[:filter.Columns], column) {
+			request.Columns = append(request.Columns, scan.Column{Origin: scan.Flaw, Of: i})
+		}
+	}
+	unwrappers, flaws := make([]vector.Unwrapper, request.Workers), make([][]*vector.Vector, request.Workers)
 	request.Filter, request.Consume = nil, func(worker int, batch arrow.RecordBatch) (err error) {
-		columns := unwrappers[worker].Unwrap(batch)[:filter.Columns]
-		if s.kept[worker], err = filter.Keep(worker, columns, int(batch.NumRows())); err != nil {
+		columns := unwrappers[worker].Unwrap(batch)
+		if s.kept[worker], err = filter.Keep(worker, columns[:filter.Columns], int(batch.NumRows())); err != nil {
 			return err
+		}
+		flaws[worker] = vector.TakeAll(flaws[worker], columns[asked:], s.kept[worker])
+		if fault := scan.FirstFlaw(flaws[worker]); fault != nil {
+			fault.Row = int(s.kept[worker][fault.Row])
+			return fault
 		}
 		return consume(worker, batch)
 	}

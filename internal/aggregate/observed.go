@@ -11,6 +11,7 @@ import (
 type Observed struct {
 	Types uint16 // a bit for each vector.Type
 	Scale int
+	Wide  bool // some number may not have fitted an int64
 }
 
 // Observe takes note of a batch.
@@ -34,15 +35,17 @@ func (o *Observed) Observe(v *vector.Vector) {
 }
 
 func (o *Observed) observeNumber(n exact.Number) {
-	if n.IsFloat() {
+	if o.Wide = true; n.IsFloat() {
 		o.Types |= 1 << vector.Float64
+	} else if o.has(vector.Integer) && !n.Coef.IsInt64() {
+		o.Types |= 1 << vector.Decimal // an Integer is written as an int64
 	}
 	o.Scale = max(o.Scale, int(n.Scale))
 }
 
 // Merge adds what other has seen.
 func (o *Observed) Merge(other Observed) {
-	o.Types, o.Scale = o.Types|other.Types, max(o.Scale, other.Scale)
+	o.Types, o.Scale, o.Wide = o.Types|other.Types, max(o.Scale, other.Scale), o.Wide || other.Wide
 }
 
 // Field returns the type that holds all the values seen.
@@ -60,6 +63,9 @@ func (o Observed) Field() vector.Field {
 }
 
 func (o Observed) has(t vector.Type) bool { return o.Types&(1<<t) != 0 }
+
+// IsUneven reports whether the values are of several types, or may be very long.
+func (o Observed) IsUneven() bool { return o.Wide || o.Types&(o.Types-1) != 0 }
 
 // OnlyMarkers reports whether it is still open if the markers seen are values.
 func (o Observed) OnlyMarkers() bool { return o.Types == 1<<vector.Marker }

@@ -26,9 +26,9 @@ type Converter struct {
 	markers int64
 	faults  []scan.Fault
 
-	out, flat, typed, nulled vector.Vector
-	alias                    vector.Vector // shares the memory of an input
-	dict                     convertedDict
+	out, flat, typed, nulled, signed vector.Vector
+	alias                            vector.Vector // shares the memory of an input
+	dict                             convertedDict
 }
 
 // convertedDict is a dictionary in the wanted form.
@@ -90,11 +90,11 @@ func (c *Converter) convertFlat(in *vector.Vector) *vector.Vector {
 	case !isText:
 		return c.fromTyped(Typed(in, &c.typed))
 	case form == vector.AsNumber:
-		return c.numbers(c.withoutNulls(in))
+		return c.numbers(c.withLeadingSigns(c.withoutNulls(in)))
 	case form == vector.AsTime:
 		return c.times(c.withoutNulls(in))
 	case form == vector.AsOrdered && c.style.fromCSV:
-		return c.ordered(c.withoutNulls(in))
+		return c.ordered(c.withLeadingSigns(c.withoutNulls(in)))
 	}
 	return c.withoutNulls(in)
 }

@@ -3,6 +3,7 @@ package convert
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/groupby-dev/groupby/internal/reader/scan"
 	"github.com/groupby-dev/groupby/internal/vector"
@@ -10,7 +11,9 @@ import (
 
 // isWord reports whether a fault is for text that no style could read. A value
 // that contradicts the column's style is a fault even in a guarded column.
-func isWord(fault scan.Fault) bool { return fault.Remedy == nameAsNull }
+func isWord(fault scan.Fault) bool {
+	return fault.Remedy == nameAsNull || strings.HasPrefix(fault.Problem, notANumber+becauseOf) || strings.HasPrefix(fault.Problem, notADate+becauseOf)
+}
 
 // reprint returns the values just read from in as printed forms, each time as
 // its own type. In a guarded column, words take the place of their faults.

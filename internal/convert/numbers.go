@@ -10,6 +10,7 @@ import (
 
 const (
 	notANumber = "is not a number"
+	becauseOf  = ": "
 	nameAsNull = "if it stands for a missing value, name it with --null"
 	sayTheMark = "say which with --decimal-comma or --decimal-point"
 	eitherMark = "could have a decimal mark or a thousands mark"

@@ -136,13 +136,25 @@ func isPlainlyText(text []byte) bool {
 // blameUnreadable blames a value that is not of the column's kind at all.
 func (c *Converter) blameUnreadable(row int, text []byte, problem string) {
 	first := c.witness
-	if first == nil {
-		c.blame(row, text, problem, nameAsNull)
+	if first == nil || first.content == allNumbers && withLeadingSign(text) != nil {
+		cause, remedy := c.style.nearMiss(text, problem)
+		if cause != "" {
+			problem += becauseOf + cause
+		}
+		c.blame(row, text, problem, remedy)
 		return
 	}
 	problem = "cannot be ordered with the column's " + first.content.String() + ", such as " + usage.Quote(first.text)
-	c.blame(row, text, problem, "text("+identifier(c.style.column)+") compares them all as text")
+	c.blame(row, text, problem, CompareAsText(c.style.column))
 }
+
+// CompareAsText is the remedy for a column whose values have no order.
+func CompareAsText(column string) string {
+	return "text(" + identifier(column) + ") compares them all as text"
+}
+
+// IsWord reports whether text is neither a number, nor a date, nor missing.
+func IsWord(text string) bool { return classify([]byte(text)) == allText }
 
 // identifier returns a column's name as an expression would have it.
 func identifier(name string) string {

@@ -12,20 +12,22 @@ type Options struct {
 	DecimalMark byte     // 0, '.' or ','
 	DateOrder   string   // "", "dmy" or "mdy"
 	Nulls       []string // texts that stand for a missing value in any column
+	Accounting  bool     // (4.25) and 4.25- are negative
 }
 
 // Style is how one column of one file is read. Workers share it.
 type Style struct {
-	column    string
-	form      vector.Form
-	guarded   bool
-	nulls     []string
-	fromCSV   bool
-	markGiven bool
-	number    numberStyle
-	order     dateOrder
-	scale     int      // the most decimals at the top
-	witness   *witness // under AsOrdered, if the top has one
+	column     string
+	form       vector.Form
+	guarded    bool
+	nulls      []string
+	fromCSV    bool
+	markGiven  bool
+	accounting bool
+	number     numberStyle
+	order      dateOrder
+	scale      int      // the most decimals at the top
+	witness    *witness // under AsOrdered, if the top has one
 }
 
 // Settle works out a column's style from its text at the top of a file. With
@@ -35,7 +37,7 @@ type Style struct {
 func Settle(column string, form vector.Form, top *vector.Vector, semicolons bool, opts Options) (*Style, *scan.Fault) {
 	s := &Style{
 		column: column, form: form.Strict(), guarded: form != form.Strict(),
-		nulls: opts.Nulls, fromCSV: top != nil, markGiven: opts.DecimalMark != 0,
+		nulls: opts.Nulls, fromCSV: top != nil, markGiven: opts.DecimalMark != 0, accounting: opts.Accounting,
 	}
 	s.number = numberStyle{mark: '.', unproven: semicolons}
 	if s.markGiven {
@@ -51,7 +53,7 @@ func Settle(column string, form vector.Form, top *vector.Vector, semicolons bool
 		return s, nil
 	}
 	c := s.NewConverter()
-	top = c.withoutNulls(top.Flat(&c.flat))
+	top = c.withLeadingSigns(c.withoutNulls(top.Flat(&c.flat)))
 	content := allNumbers
 	switch s.form {
 	case vector.AsTime:

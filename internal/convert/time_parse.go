@@ -133,6 +133,8 @@ func (c *cursor) date(order dateOrder) (year, month, day int) {
 		}
 	case len(digits) == 4:
 		year = c.number(4, 4)
+	case len(digits) == 8 && (string(digits[:2]) == "19" || string(digits[:2]) == "20"):
+		return c.number(4, 4), c.number(2, 2), c.number(2, 2) // no other order gives a month and a likely year
 	case len(digits) == 0:
 		month = c.monthName()
 		c.require(c.skip(" ") != 0)

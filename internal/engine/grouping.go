@@ -125,6 +125,7 @@ func (g *Grouping) Observed() []aggregate.Observed {
 func (g *Grouping) Assume(observed []aggregate.Observed) {
 	for i := range observed {
 		g.workers[0].observed[i].Merge(observed[i])
+		g.workers[0].observed[i].Wide = true // a state does not say
 	}
 }
 

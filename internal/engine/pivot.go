@@ -79,7 +79,7 @@ func (p *pivot) Add(worker int, columns []*vector.Vector) error {
 func (p *pivot) Finish(ctx context.Context) (int, error) {
 	columns, ties := p.wideColumns()
 	if len(columns) == 0 {
-		return 0, nil
+		columns = p.columns[:1] // no rows and no other key, but a format may need a column
 	}
 	var err error
 	if p.writer, err = p.newWriter(columns, ties); err != nil {

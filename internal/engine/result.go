@@ -81,6 +81,18 @@ func (g *Grouping) Write(ctx context.Context, target *Target) (summary Summary, 
 	return summary, nil
 }
 
+// needsSurvey reports whether the format declares types that only the sight of
+// all rows can settle.
+func (r *result) needsSurvey() bool {
+	// A sum of int64 values needs 10^13 rows to pass 38 digits with so many
+	// decimals, and times with no more are not held in nanoseconds.
+	const safeScale = 6
+	return r.Format.DeclaresTypes() && (slices.ContainsFunc(r.Observed(), aggregate.Observed.IsUneven) ||
+		slices.ContainsFunc(r.columns, func(c output.Column) bool {
+			return c.Scale > safeScale || c.Unbounded && c.Type == vector.Integer
+		}))
+}
+
 // fill returns a sink that has been given all rows.
 func (r *result) fill(ctx context.Context) (rowSink, error) {
 	if r.Shape.Pivot >= 0 {
@@ -92,11 +104,11 @@ func (r *result) fill(ctx context.Context) (rowSink, error) {
 		return nil, err
 	}
 	groups, ok := r.sections[0].(strategy.Sequencer)
-	if !ok || !w.byKey || r.Shape.Limit >= 0 || r.Shape.Rollup || len(r.sections) > 1 || !groups.InOrder() {
+	if !ok || !w.byKey || r.Shape.Limit >= 0 || r.Shape.Rollup || len(r.sections) > 1 || r.needsSurvey() || !groups.InOrder() {
 		return w, r.produce(ctx, w)
 	}
 	sorted, emit := order.NewPresorted(r.resources.Workers, w.newSink), r.emitter(ctx, r.levels(false, -1), w)
-	w.rowSink = sorted
+	w.rowSink, w.surveyors = sorted, nil
 	return w, groups.FinishInOrder(ctx, func(worker int, table *strategy.Table) error {
 		if err := emit(worker, table); err != nil {
 			return err
@@ -126,7 +138,7 @@ func (r *result) settle() (err error) {
 					usage.Quote(r.job.Query.Aggregates[i].Source), a, b)
 			}
 		}
-		r.columns = append(r.columns, output.Column{Field: call.Field(r.whole.Args[i]), Rounded: !call.Counts})
+		r.columns = append(r.columns, output.Column{Field: call.Field(r.whole.Args[i]), Rounded: !call.Counts, Unbounded: !call.Counts})
 	}
 	if r.Shape.Rollup {
 		r.columns = append(r.columns, output.Column{Field: vector.Field{Type: vector.Integer}})
@@ -156,7 +168,8 @@ func (r *result) orderConfig(terms []collate.Term, limit int) order.Config {
 // writer orders rows as the user asked, and writes them.
 type writer struct {
 	rowSink
-	out *output.Writer
+	out       *output.Writer
+	surveyors []output.Surveyor // for each worker, if no row is written before the last is added
 	// byKey says that the order is the default one.
 	byKey bool
 }
@@ -182,9 +195,16 @@ func (r *result) newWriter(columns []output.Column, ties []collate.Term) (*write
 	if config := r.orderConfig(append(terms, ties...), r.Shape.Limit); r.Shape.Unsorted {
 		w.rowSink = order.NewUnsorted(config, w.newSink)
 	} else {
-		w.rowSink = order.New(config, w.newSink)
+		w.rowSink, w.surveyors = order.New(config, w.newSink), make([]output.Surveyor, config.Workers)
 	}
 	return w, nil
+}
+
+func (w *writer) Add(worker int, columns []*vector.Vector) error {
+	if w.surveyors != nil {
+		w.surveyors[worker].Show(w.out, columns)
+	}
+	return w.rowSink.Add(worker, columns)
 }
 
 func (w *writer) newSink() order.Sink { return w.out.NewEncoder() }

@@ -76,12 +76,6 @@ func (n *Node) choices() []*Node {
 }
 
 func (p *parser) unknownFunction(t token, name string) *Node {
-	// In a filter on groups, sum(amt) is a slip for the output column amt_sum.
-	for _, column := range []string{p.peek().text + "_" + name, name} {
-		if len(usage.Named(p.columns, column)) > 0 {
-			return p.fail(t, "no function %s; did you mean the column %s?", usage.Quote(t.text), usage.Quote(column))
-		}
-	}
 	var names []string
 	for _, f := range functions {
 		names = append(names, f.name)

@@ -31,14 +31,21 @@ type parser struct {
 	source  string
 	tokens  []token
 	columns []string
+	resolve Resolver
 	depth   int
 	err     error
 }
 
 // Parse reads text as the name or position of one of the columns or, failing
 // that, as an expression over them.
-func Parse(text string, columns []string) (*Node, error) {
-	p := parser{source: text, tokens: lex(text), columns: columns}
+func Parse(text string, columns []string) (*Node, error) { return ParseWith(text, columns, nil) }
+
+// A Resolver returns the column that a call, such as sum(amt), stands for, or -1.
+type Resolver func(call string) (column int, err error)
+
+// ParseWith is Parse for columns that may also be named by how they were computed.
+func ParseWith(text string, columns []string, resolve Resolver) (*Node, error) {
+	p := parser{source: text, tokens: lex(text), columns: columns, resolve: resolve}
 	position, err := usage.FindColumn(columns, text)
 	if err == nil {
 		return p.columnAt(position, token{text: text}), nil
@@ -258,6 +265,9 @@ func (p *parser) named(t token) *Node {
 	word := strings.ToLower(t.text)
 	switch {
 	case t.class == nameToken && p.accept("("):
+		if column := p.computed(t); column != nil {
+			return column
+		}
 		return p.call(t, word)
 	case t.class == nameToken && p.peek().class == textToken && (word == "date" || word == "timestamp"):
 		if node := p.text(p.next()); node.kind == timeKind {
@@ -268,10 +278,37 @@ func (p *parser) named(t token) *Node {
 	position, err := usage.FindColumn(p.columns, t.text)
 	if err != nil && t.class == quotedNameToken {
 		return p.fail(t, "%v\ndouble quotes enclose a column's name; text goes in single quotes", err)
+	} else if err != nil && t.at > 0 {
+		return p.fail(t, "%v\nif it is text, write it in single quotes: '%s'", err, t.text)
 	} else if err != nil {
 		return p.fail(t, "%v", err)
 	}
 	return p.columnAt(position, t)
+}
+
+// computed takes the rest of a call, and returns its column, if the resolver knows one.
+func (p *parser) computed(name token) *Node {
+	if p.resolve == nil {
+		return nil
+	}
+	open := 1
+	end := slices.IndexFunc(p.tokens, func(t token) bool {
+		if t.class == symbolToken {
+			open += strings.Count(t.text, "(") - strings.Count(t.text, ")")
+		}
+		return open == 0
+	})
+	if end < 0 {
+		return nil
+	}
+	column, err := p.resolve(p.source[name.at : p.tokens[end].at+1])
+	if err != nil {
+		return p.fail(name, "%v", err)
+	} else if column < 0 {
+		return nil
+	}
+	p.tokens, name.text = p.tokens[end+1:], p.columns[column]
+	return p.columnAt(column, name)
 }
 
 func (p *parser) columnAt(position int, asked token) *Node {

@@ -117,10 +117,13 @@ type layout struct {
 	carried   int
 	keyPlaces []int
 	// payload is what a table holds beside its keys.
-	payload []scan.Column
-	places  []place
+	payload      []scan.Column
+	fileKeyCount int
+	places       []place
 	// The request's filter is one of these: before the join if it reads only the input.
 	before, after *scan.Filter
+	// The faults in values wait until a joined row needs them: for the filter after the join, or at all.
+	filterFlaws, flaws []place
 }
 
 // place is where one column of the request comes from.
@@ -130,12 +133,14 @@ type place struct {
 }
 
 func (j *Join) newLayout(request scan.Request) (*layout, error) {
-	l := new(layout)
+	l := &layout{fileKeyCount: len(j.fileKeys)}
 	for i, column := range request.Columns {
 		inFile, err := j.resolve(&column)
 		switch {
 		case err != nil:
 			return nil, err
+		case column.Origin == scan.Flaw:
+			l.places = append(l.places, l.flawOf(l.places[column.Of]))
 		case inFile:
 			l.places = append(l.places, place{inFile: true, at: include(&l.payload, column)})
 		case request.Filter != nil && i < request.Filter.Columns:
@@ -150,11 +155,36 @@ func (j *Join) newLayout(request scan.Request) (*layout, error) {
 	} else {
 		l.before = filter
 	}
+	if !j.options.SkipBadRows {
+		l.deferFaults(request, j.options.Inner)
+	}
 	l.carried = len(l.fromInput)
 	for _, column := range j.inputKeys {
 		l.keyPlaces = append(l.keyPlaces, include(&l.fromInput, column))
 	}
 	return l, nil
+}
+
+// deferFaults asks for the flaws of the values that are converted, on each side that may lose rows.
+func (l *layout) deferFaults(request scan.Request, inner bool) {
+	for i, column := range request.Columns {
+		from, inFilter := l.places[i], request.Filter != nil && i < request.Filter.Columns
+		switch {
+		case column.Origin != scan.Named || column.Form == vector.AsWritten:
+		case slices.Contains(request.Columns, scan.Column{Origin: scan.Flaw, Of: i}):
+		case inFilter && l.after != nil:
+			l.filterFlaws = append(l.filterFlaws, l.flawOf(from))
+		case !inFilter && (from.inFile || inner || l.after != nil):
+			l.flaws = append(l.flaws, l.flawOf(from))
+		}
+	}
+}
+
+func (l *layout) flawOf(column place) place {
+	if column.inFile {
+		return place{inFile: true, at: include(&l.payload, scan.Column{Origin: scan.JoinedFlaw, Of: l.fileKeyCount + column.at})}
+	}
+	return place{at: include(&l.fromInput, scan.Column{Origin: scan.Flaw, Of: column.at})}
 }
 
 // resolve reports whether the column is the joined file's, and if so gives it its name there.

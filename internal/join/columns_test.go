@@ -69,7 +69,7 @@ func TestValuesSurviveAChangeOfType(t *testing.T) {
 		{vector.AsTime, whole(vector.Timestamp, 0), whole(vector.Instant, 0), []string{"1970-01-01T00:00:00", "1970-01-01T00:00:00Z"}},
 	} {
 		for range 2 {
-			held, column := newBlank(c.form), scan.Column{Form: c.form}
+			held, column := newBlank(scan.Column{Form: c.form}), scan.Column{Form: c.form}
 			held.AppendMissing()
 			var got []string
 			if extend(held, c.a, column) == nil && extend(held, c.b, column) == nil {

@@ -15,11 +15,11 @@ import (
 const maxEntries = 1 << 18
 
 // newBlank returns the shape of a column of which no value has been seen.
-func newBlank(form vector.Form) *vector.Vector {
-	switch form.Strict() {
-	case vector.AsNumber:
+func newBlank(column scan.Column) *vector.Vector {
+	switch form := column.Form.Strict(); {
+	case form == vector.AsNumber, column.Origin == scan.JoinedFlaw:
 		return &vector.Vector{Type: vector.Integer, Layout: vector.Ints}
-	case vector.AsTime:
+	case form == vector.AsTime:
 		return &vector.Vector{Type: vector.Date, Layout: vector.Ints}
 	}
 	return new(vector.Vector)

@@ -33,6 +33,7 @@ type prober struct {
 
 	inputRows, tableRows []uint32
 	taken, out           []*vector.Vector
+	scratch, flawed      []*vector.Vector
 	wrapper              vector.Wrapper
 }
 
@@ -107,8 +108,7 @@ func (p *prober) deliver(input []*vector.Vector, rows pairs) error {
 	for filtered := p.after == nil; len(rows.table) > 0; {
 		var err error
 		if filtered {
-			columns := p.assemble(input, rows, len(p.places))
-			if err = p.request.Consume(p.worker, p.wrapper.Wrap(columns, len(rows.table))); err == nil {
+			if err = p.consume(input, rows); err == nil {
 				return nil
 			}
 		} else {
@@ -124,7 +124,32 @@ func (p *prober) deliver(input []*vector.Vector, rows pairs) error {
 	return nil
 }
 
+func (p *prober) consume(input []*vector.Vector, rows pairs) error {
+	if fault := p.firstFlaw(p.flaws, input, rows); fault != nil {
+		return fault
+	}
+	return p.request.Consume(p.worker, p.wrapper.Wrap(p.assemble(input, rows, len(p.places)), len(rows.table)))
+}
+
+// firstFlaw returns the first fault that the pairs have in the given Flaw columns, or nil.
+func (p *prober) firstFlaw(places []place, input []*vector.Vector, rows pairs) *scan.Fault {
+	p.scratch, p.flawed = vector.Resized(p.scratch, len(places)), p.flawed[:0]
+	for i, from := range places {
+		columns := input
+		if from.inFile {
+			columns = p.table.columns
+		}
+		if columns[from.at].Layout == vector.Views { // as it is only if some row has a flaw
+			p.flawed = append(p.flawed, p.column(from, input, rows, p.scratch[i]))
+		}
+	}
+	return scan.FirstFlaw(p.flawed)
+}
+
 func (p *prober) filter(input []*vector.Vector, rows pairs) (pairs, error) {
+	if fault := p.firstFlaw(p.filterFlaws, input, rows); fault != nil {
+		return rows, fault
+	}
 	kept, err := p.after.Keep(p.worker, p.assemble(input, rows, p.after.Columns), len(rows.table))
 	if err != nil {
 		return rows, err
@@ -160,20 +185,23 @@ func (p *prober) passOver(rows pairs, err error) (pairs, error) {
 func (p *prober) assemble(input []*vector.Vector, rows pairs, n int) []*vector.Vector {
 	p.out = p.out[:0]
 	for i, from := range p.places[:n] {
-		column := p.taken[i]
-		switch {
-		case from.inFile:
-			column.Take(p.table.columns[from.at], rows.table)
-		case p.fromInput[from.at].Origin == scan.Position && (p.table.hasRepeats() || p.isPart):
-			p.refine(column, input[from.at], p.spelledOut(rows))
-		case rows.input == nil:
-			column = input[from.at]
-		default:
-			column.Take(input[from.at], rows.input)
-		}
-		p.out = append(p.out, column)
+		p.out = append(p.out, p.column(from, input, rows, p.taken[i]))
 	}
 	return p.out
+}
+
+func (p *prober) column(from place, input []*vector.Vector, rows pairs, scratch *vector.Vector) *vector.Vector {
+	switch {
+	case from.inFile:
+		scratch.Take(p.table.columns[from.at], rows.table)
+	case p.fromInput[from.at].Origin == scan.Position && (p.table.hasRepeats() || p.isPart):
+		p.refine(scratch, input[from.at], p.spelledOut(rows))
+	case rows.input == nil:
+		return input[from.at]
+	default:
+		scratch.Take(input[from.at], rows.input)
+	}
+	return scratch
 }
 
 // refine gives each position the table's row for a fraction, so that the matches

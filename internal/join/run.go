@@ -44,7 +44,7 @@ func (j *Join) newRun(request scan.Request) (*run, error) {
 	}
 	r := &run{Join: j, layout: l, request: request, pool: spill.NewPool(j.options.Memory/memoryShare, j.options.TempDir)}
 	for _, column := range l.payload {
-		r.blanks = append(r.blanks, newBlank(column.Form))
+		r.blanks = append(r.blanks, newBlank(column))
 	}
 	j.stats = Stats{Plan: j.options.Plan}
 	if partitioned := r.stats.Plan == Shuffle || r.stats.Plan == Salted; partitioned && !request.InOrder {

@@ -120,7 +120,7 @@ func (t *table) seal() {
 		t.sortByKey()
 	}
 	for i, column := range t.columns {
-		if form := t.payload[i].Form; form == vector.AsWritten || form == vector.AsTime {
+		if form := t.payload[i].Form; t.payload[i].Origin == scan.Named && (form == vector.AsWritten || form == vector.AsTime) {
 			t.columns[i] = coded(column)
 		}
 	}

@@ -35,16 +35,20 @@ type groupEncoder interface {
 type columnar struct {
 	file    container
 	columns []declared
-	begun   bool
-	groups  pipeline[*group]
-	filling *group
-	spare   []*chunk
+	surveys []*survey
+	// surveyed says that all rows were seen before the first was flushed.
+	surveyed atomic.Bool
+	begun    bool
+	groups   pipeline[*group]
+	filling  *group
+	spare    []*chunk
 }
 
 func newColumnar(file container, columns []Column, opts Options, workers *atomic.Int32) *columnar {
 	c := &columnar{file: file}
 	for _, column := range columns {
-		c.columns = append(c.columns, declare(column, opts.Decimals))
+		first := declare(column, opts.Decimals)
+		c.columns, c.surveys = append(c.columns, first), append(c.surveys, newSurvey(first))
 	}
 	c.groups = pipeline[*group]{workers: workers, newJob: func() *group { return &group{of: c, encoder: file.newGroupEncoder()} }}
 	c.filling = c.groups.newJob()
@@ -106,7 +110,7 @@ func (p *columnarPiece) flush() error {
 	c := p.file
 	for start := 0; start < p.chunk.rows(); {
 		if c.filling.isFull() {
-			err := c.begin()
+			err := c.begin(true)
 			if err == nil {
 				c.filling, err = c.groups.swap(c.filling)
 			}
@@ -124,22 +128,33 @@ func (p *columnarPiece) flush() error {
 	return nil
 }
 
-// begin settles the types by the first row group.
-func (c *columnar) begin() error {
+func (c *columnar) survey(columns []*vector.Vector, scratch *stored) {
+	c.surveyed.Store(true)
+	for i, v := range columns {
+		c.surveys[i].see(v, scratch)
+	}
+}
+
+// begin settles the types. Without a survey it goes by the first row group and,
+// if more follow, gives a sum of integers all the room that it could need.
+func (c *columnar) begin(more bool) error {
 	if c.begun {
 		return nil
 	}
 	c.begun = true
-	for i := range c.columns {
-		if column := &c.columns[i]; column.canWiden() && c.filling.rows > 0 {
-			column.widenFor(c.filling.gather(i), &c.filling.values)
+	for i, s := range c.surveys {
+		if !c.surveyed.Load() && c.filling.rows > 0 {
+			s.see(c.filling.gather(i), &c.filling.values)
+		}
+		if c.columns[i] = s.result(); !c.surveyed.Load() && more && c.columns[i].storage == asInt64 && c.columns[i].Unbounded {
+			c.columns[i] = c.columns[i].wider()
 		}
 	}
 	return c.file.begin(c.columns)
 }
 
 func (c *columnar) finish() error {
-	if err := c.begin(); err != nil {
+	if err := c.begin(false); err != nil {
 		return err
 	}
 	if c.filling.rows > 0 {

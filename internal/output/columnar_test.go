@@ -163,17 +163,23 @@ func TestDecimalsRoundStoredValues(t *testing.T) {
 	}
 }
 
-func TestAValueThatWouldChangeIsAnError(t *testing.T) {
+func TestAValueThatNoTypeHoldsIsText(t *testing.T) {
 	for _, r := range []result{
-		result{}.with("x", vector.Integer, 0, append(slices.Repeat([]string{"1"}, maxGroupRows), "9223372036854775808")...),
 		result{}.with("x", vector.Decimal, 0, strings.Repeat("9", 40)),
 		result{}.with("x", vector.Decimal, 2, strings.Repeat("9", 38)),
 		result{}.with("x", vector.Float64, 0, "9007199254740993"),
 		result{}.with("x", vector.Timestamp, 9, "9999-01-01T00:00:00.000000001"),
 	} {
-		value := r.printed[0][len(r.printed[0])-1]
-		if err := r.writeTo(io.Discard, as("parquet"), 1<<30); err == nil || !strings.Contains(err.Error(), value) {
-			t.Errorf("%s: got %v", value, err)
+		if got := readArrow(t, r.written(t, as("arrow")))[0]; got.kind != "utf8" || !slices.Equal(got.values, r.printed[0]) {
+			t.Errorf("%s: got %v", r.printed[0], got)
 		}
+	}
+}
+
+func TestWithoutASurveyALateValueThatWouldChangeIsAnError(t *testing.T) {
+	late := strings.Repeat("9", 40)
+	r := result{}.with("x", vector.Decimal, 0, append(slices.Repeat([]string{"1"}, maxGroupRows), late)...)
+	if err := r.writeTo(io.Discard, as("parquet"), 1<<30); err == nil || !strings.Contains(err.Error(), late) {
+		t.Errorf("got %v", err)
 	}
 }

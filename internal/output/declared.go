@@ -62,32 +62,6 @@ func declare(column Column, decimals int) declared {
 	return d
 }
 
-// canWiden reports whether there is another type to try: a decimal for an
-// integer of over 64 bits, a float for a decimal column that holds floats, and
-// microseconds for dates too far off to count in nanoseconds.
-func (d *declared) canWiden() bool {
-	return d.storage == asInt64 || d.storage == asDecimal || d.storage == asTimestamp && d.scale == nanoseconds
-}
-
-// widenFor gives d the first type that holds all of v, if there is one.
-func (d *declared) widenFor(v *vector.Vector, scratch *stored) {
-	for wider := *d; ; {
-		switch {
-		case scratch.set(v, &wider) == nil:
-			*d = wider
-			return
-		case !wider.canWiden():
-			return
-		case wider.storage == asInt64:
-			wider.storage = asDecimal
-		case wider.storage == asDecimal:
-			wider.storage = asFloat64
-		default:
-			wider.scale = microseconds
-		}
-	}
-}
-
 // width returns the size in bytes of a stored value other than a text or a boolean.
 func (d *declared) width() int {
 	switch d.storage {

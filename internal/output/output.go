@@ -23,6 +23,8 @@ import (
 type Column struct {
 	vector.Field
 	Rounded bool // Options.Decimals applies: an aggregate, but not a count
+	// Unbounded says that an Integer may lie beyond int64.
+	Unbounded bool
 }
 
 // A format writes one kind of file.
@@ -80,6 +82,17 @@ func NewWriter(w io.Writer, columns []Column, opts Options) (*Writer, error) {
 		return nil, err
 	}
 	return writer, nil
+}
+
+// A Surveyor shows a Writer rows ahead of time, so that a format that declares
+// its types can choose ones that hold them. It must be all rows or none.
+type Surveyor struct{ scratch stored }
+
+// Show takes flat vectors. Surveyors may run at the same time.
+func (s *Surveyor) Show(w *Writer, columns []*vector.Vector) {
+	if file, ok := w.format.(*columnar); ok {
+		file.survey(columns, &s.scratch)
+	}
 }
 
 // Close ends the result. It does not close the underlying writer.

@@ -33,12 +33,12 @@ type stored struct {
 
 // set converts v, or names the first value that the column's type would change.
 func (s *stored) set(v *vector.Vector, column *declared) (err error) {
+	if column.Rounded {
+		v = s.rounder.round(v, column.decimals)
+	}
 	if s.column = column; column.storage == asText {
 		s.rows = v.Printed(&s.typed)
 		return nil
-	}
-	if column.Rounded {
-		v = s.rounder.round(v, column.decimals)
 	}
 	if v.Layout == vector.Views {
 		if v, err = s.parse(v); err != nil {
@@ -98,7 +98,7 @@ func (s *stored) setAsTheyAre(v *vector.Vector) bool {
 }
 
 func (s *stored) cannotHold(printed []byte) error {
-	return fmt.Errorf("column %s is written as %s, which cannot hold %s; --format csv holds any value",
+	return fmt.Errorf("column %s is written as %s, which cannot hold %s; without --sort none, its type is chosen to hold every row",
 		usage.Quote(s.column.Name), s.column.typeName(), usage.Quote(string(printed)))
 }
 

@@ -47,14 +47,14 @@ func ofValue(given, name string, function *aggregate.Function, value Key) Aggreg
 // parseAggregate returns one aggregate or, for a bare name, one for each value.
 func parseAggregate(item string, values []Key, columns []string) ([]Aggregate, error) {
 	given, source := cutName(item, nil)
-	name, args, _ := cutCall(source)
+	name, args, isCall := cutCall(source)
 	name = strings.ReplaceAll(strings.ToLower(name), "-", "_")
 	if rest, ok := strings.CutPrefix(strings.ToLower(args), "distinct "); ok && name == "count" && !isColumn(args, columns) {
 		name, args = "distinct", args[len(args)-len(rest):]
 	}
 	function, known := aggregate.Lookup(name, false)
 	switch {
-	case !known && strings.Contains(name, "("):
+	case !known && strings.Contains(name, "("), isCall && closesEarly(args) && !isColumn(args, columns):
 		return nil, usage.Errorf("%s is not an aggregate, which is written name(arguments); arithmetic goes inside the brackets", usage.Quote(source))
 	case !known:
 		names := aggregate.Names()
@@ -104,6 +104,18 @@ func (a *Aggregate) parseArgs(text string, columns []string) error {
 		a.Args = append(a.Args, node)
 	}
 	return nil
+}
+
+// canonical is the same for aggregates that compute the same, however they were spelled.
+func (a Aggregate) canonical() string {
+	var args []string
+	for _, arg := range a.Args {
+		args = append(args, arg.String())
+	}
+	if a.Function.Sized {
+		args = append(args, strconv.Itoa(a.Size))
+	}
+	return a.Function.Name + "(" + strings.Join(args, ",") + ")"
 }
 
 func wrongArguments(f *aggregate.Function) error {

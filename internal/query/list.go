@@ -99,3 +99,10 @@ func cutCall(text string) (name, args string, ok bool) {
 	}
 	return strings.TrimSpace(name), args, true
 }
+
+// closesEarly reports whether the first call ends within what cutCall took for
+// its arguments, as in sum(a)/sum(b).
+func closesEarly(args string) bool {
+	before, _, closes := strings.Cut(args, ")")
+	return closes && !strings.ContainsAny(before, `('"`)
+}

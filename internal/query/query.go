@@ -27,6 +27,9 @@ type Query struct {
 	Aggregates []Aggregate
 	Where      *expr.Node // nil keeps every row
 	Zone       *time.Location
+
+	columns []string // of the input
+	values  []Key
 }
 
 // Key is one column to group by.
@@ -46,7 +49,7 @@ type Aggregate struct {
 // Output is a column of the result.
 type Output struct {
 	Name string
-	// Source is how it was written, by which it can be sorted too.
+	// Source is how it was written.
 	Source  string
 	renamed bool
 }
@@ -75,7 +78,7 @@ func (f Flags) Words() []string {
 
 // Parse binds the flags to the names of the columns.
 func Parse(flags Flags, columns []string) (*Query, error) {
-	q := new(Query)
+	q := &Query{columns: columns}
 	var err error
 	if q.Zone, err = loadZone(flags.Zone); err != nil {
 		return nil, err
@@ -83,11 +86,10 @@ func Parse(flags Flags, columns []string) (*Query, error) {
 	if q.Keys, err = parseKeys("--key", flags.Keys, columns); err != nil {
 		return nil, err
 	}
-	values, err := parseKeys("--value", flags.Values, columns)
-	if err != nil {
+	if q.values, err = parseKeys("--value", flags.Values, columns); err != nil {
 		return nil, err
 	}
-	if q.Aggregates, err = parseAggregates(flags.Aggregates, values, columns); err != nil {
+	if q.Aggregates, err = parseAggregates(flags.Aggregates, q.values, columns); err != nil {
 		return nil, fmt.Errorf("--agg: %w", err)
 	}
 	if flags.Where != "" {
@@ -183,14 +185,7 @@ func (q *Query) String() string {
 		parts = append(parts, "key "+key.Node.String())
 	}
 	for _, a := range q.Aggregates {
-		var args []string
-		for _, arg := range a.Args {
-			args = append(args, arg.String())
-		}
-		if a.Function.Sized {
-			args = append(args, fmt.Sprint(a.Size))
-		}
-		parts = append(parts, a.Function.Name+"("+strings.Join(args, ",")+")")
+		parts = append(parts, a.canonical())
 	}
 	if q.Where != nil {
 		parts = append(parts, "where "+q.Where.String())

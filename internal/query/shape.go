@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,8 +29,8 @@ type Shape struct {
 	Rollup   bool
 	Pivot    int // a key, or -1
 
-	sort    []string
-	sources []string
+	sort  []string
+	query *Query
 }
 
 // SortTerm is one column to sort by.
@@ -40,10 +41,10 @@ type SortTerm struct {
 
 // Shape binds the flags to the query's output columns.
 func (q *Query) Shape(flags ShapeFlags) (*Shape, error) {
-	s := &Shape{Limit: flags.Limit, Rollup: flags.Rollup, Pivot: -1, sort: flags.Sort}
+	s := &Shape{Limit: flags.Limit, Rollup: flags.Rollup, Pivot: -1, sort: flags.Sort, query: q}
 	taken := Names{}
 	for _, output := range q.Outputs() {
-		s.Names, s.sources = append(s.Names, taken.Claim(output.Name)), append(s.sources, output.Source)
+		s.Names = append(s.Names, taken.Claim(output.Name))
 	}
 	if flags.Rollup {
 		s.Names = append(s.Names, taken.Claim("level"))
@@ -55,7 +56,7 @@ func (q *Query) Shape(flags ShapeFlags) (*Shape, error) {
 		s.sort = nil
 	}
 	if flags.Having != "" {
-		node, err := expr.Parse(flags.Having, s.Names)
+		node, err := expr.ParseWith(flags.Having, s.Names, s.computedBy)
 		if err == nil {
 			s.Having, err = expr.NewPredicate(node, q.Zone)
 		}
@@ -66,20 +67,42 @@ func (q *Query) Shape(flags ShapeFlags) (*Shape, error) {
 	var err error
 	if flags.Pivot == "" {
 		_, err = s.Sort(s.Names)
-	} else if s.Pivot, err = s.find(s.Names[:len(q.Keys)], flags.Pivot); err != nil {
+	} else if s.Pivot, err = s.Find(s.Names[:len(q.Keys)], flags.Pivot); err != nil {
 		err = fmt.Errorf("--pivot, which takes one of the keys: %w", err)
 	}
 	return s, err
 }
 
-// find is usage.FindColumn, but also knows a column by how it was written.
-func (s *Shape) find(names []string, asked string) (int, error) {
-	if written := usage.Named(s.sources, asked); len(written) > 0 && !isColumn(asked, names) {
-		if i := slices.Index(names, s.Names[written[0]]); i >= 0 {
-			return i, nil
-		}
+// Find is usage.FindColumn, but also knows a column by how it is computed.
+func (s *Shape) Find(names []string, asked string) (int, error) {
+	at, err := usage.FindColumn(names, asked)
+	if err == nil {
+		return at, nil
 	}
-	return usage.FindColumn(names, asked)
+	column, unknown := s.computedBy(asked)
+	if column >= 0 && slices.Contains(names, s.Names[column]) {
+		return slices.Index(names, s.Names[column]), nil
+	}
+	return 0, cmp.Or(unknown, err)
+}
+
+// computedBy returns the output column that text, an aggregate or an expression
+// over the input, computes; or -1. Text that makes sense over the output means that.
+func (s *Shape) computedBy(text string) (int, error) {
+	if _, err := expr.Parse(text, s.Names); err == nil {
+		return -1, nil
+	}
+	q := s.query
+	if node, err := expr.Parse(text, q.columns); err == nil {
+		return slices.IndexFunc(q.Keys, func(key Key) bool { return key.Node.String() == node.String() }), nil
+	}
+	if asked, _ := parseAggregate(text, q.values, q.columns); len(asked) == 1 {
+		if at := slices.IndexFunc(q.Aggregates, func(a Aggregate) bool { return a.canonical() == asked[0].canonical() }); at >= 0 {
+			return len(q.Keys) + at, nil
+		}
+		return -1, usage.Errorf("%s is not among the aggregates; add it to --agg", usage.Quote(text))
+	}
+	return -1, nil
 }
 
 // Sort returns what the user asked to sort by, among the final columns.
@@ -91,7 +114,7 @@ func (s *Shape) Sort(names []string) (terms []SortTerm, err error) {
 				item, term.Descending = item[:i], direction == "desc"
 			}
 		}
-		if term.Column, err = s.find(names, item); err != nil {
+		if term.Column, err = s.Find(names, item); err != nil {
 			return nil, fmt.Errorf("--sort, which takes output columns as COL or COL:desc: %w", err)
 		}
 		terms = append(terms, term)

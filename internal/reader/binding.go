@@ -14,6 +14,8 @@ import (
 type binding struct {
 	fields  []int // the file's own columns that are needed, each once
 	columns []boundColumn
+	// seeksHeader says that no conversion would stumble over a repeat of the header.
+	seeksHeader bool
 }
 
 type boundColumn struct {
@@ -22,6 +24,7 @@ type boundColumn struct {
 	raw      int            // its place in fields, or -1
 	constant *vector.Vector // one row, if its value comes from the path
 	style    *convert.Style
+	lenient  bool // its faults go to a Flaw column
 }
 
 // byName returns the requested columns with each position replaced by the name
@@ -53,6 +56,9 @@ func (s *scanner) bind(f *file) (*binding, error) {
 		switch column.Origin {
 		case scan.FileName:
 			bound.Name, bound.constant = "filename()", constant(f.entry.Name())
+		case scan.Flaw, scan.JoinedFlaw:
+			bound.Of = b.columns[column.Of].same
+			b.columns[bound.Of].lenient = bound.Of >= s.filtered()
 		case scan.Named:
 			at, err := usage.FindColumn(f.columns, column.Name)
 			if err != nil {
@@ -75,6 +81,9 @@ func (s *scanner) bind(f *file) (*binding, error) {
 		}
 		b.columns[i] = bound
 	}
+	b.seeksHeader = !f.Parquet && !slices.ContainsFunc(b.columns, func(c boundColumn) bool {
+		return c.raw >= 0 && (c.Form == vector.AsNumber || c.Form == vector.AsTime) && convert.IsWord(c.Name)
+	})
 	return b, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -90,7 +91,7 @@ func (f *file) open(in *Input, wanted []string, buffer []byte) (err error) {
 }
 
 func (f *file) openText(opts csv.Options, wanted []string, buffer []byte) (err error) {
-	opts.Wanted, f.top = wanted, buffer[:0]
+	opts.Wanted, opts.Recoded, f.top = wanted, f.Recoded, buffer[:0]
 	for size := topSize; f.dialect == nil; size *= 2 {
 		f.readTop(size)
 		f.dialect, err = csv.Detect(f.top, f.whole, opts)
@@ -174,5 +175,26 @@ func (f *file) explain(err error) error {
 	if above := f.dialect.LinesAbove(f.top, unknown.Name); above > 0 {
 		return fmt.Errorf("%w\nline %d has %s; if that is the header, use --skip-rows %d", err, above+1, usage.Quote(unknown.Name), above)
 	}
+	if hint := f.headerHint(unknown.Name); hint != "" {
+		return fmt.Errorf("%w\n%s", err, hint)
+	}
 	return err
+}
+
+// headerHint names the likely reason why the header lacks a column, if there is one.
+func (f *file) headerHint(asked string) string {
+	only := f.names[0]
+	rest, starts := strings.CutPrefix(only, asked)
+	switch position, _ := strconv.Atoi(strings.TrimPrefix(asked, "c")); {
+	case strings.HasPrefix(only, `{"`) || strings.HasPrefix(only, "[{"):
+		return "this looks like JSON; only CSV and Parquet can be read"
+	case position > 0 && position <= len(f.names):
+		return "if the file has no header, use --no-header"
+	case len(f.names) > 1:
+	case slices.Contains(strings.Fields(only), asked):
+		return "if spaces separate the fields, use --whitespace"
+	case starts && rest != "" || strings.HasSuffix(only, asked):
+		return "if another character separates the fields, name it with --delimiter"
+	}
+	return ""
 }

@@ -95,7 +95,7 @@ func (in *Input) checkOptions() (err error) {
 	in.source = source.Options{TempDir: opts.TempDir, Streamed: &in.bytes}
 	in.dialect = csv.Options{
 		Whitespace: opts.Whitespace, NoHeader: opts.NoHeader, SkipRows: opts.SkipRows, Comment: opts.Comment,
-		Raw: opts.RawKeys, KeepEmptyRows: opts.KeepEmptyRows, MaxRowSize: opts.MaxRowSize,
+		Raw: opts.RawKeys, KeepEmptyRows: opts.KeepEmptyRows, MaxRowSize: opts.MaxRowSize, DecimalComma: opts.Convert.DecimalMark == ',',
 	}
 	if opts.MaxRowSize == 0 {
 		in.dialect.MaxRowSize = defaultMaxRowSize

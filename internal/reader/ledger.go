@@ -26,6 +26,8 @@ type report struct {
 	rejects               []byte
 	empty                 int64
 	total                 *spot // its last row, if that looks like a total
+	header                *spot // its first row that was counted, but reads as the header does
+	sightings             []sighting
 }
 
 // spot is a fault on a line of a piece, counted from 0.
@@ -54,12 +56,13 @@ type ledger struct {
 	stop    context.CancelFunc
 	failed  atomic.Int64 // the first file known to have a fault
 
-	mutex   sync.Mutex
-	turn    sync.Cond
-	next    pieceID
-	waiting map[pieceID]*report
-	lines   int64 // in the earlier pieces of the next one's file
-	err     error
+	mutex     sync.Mutex
+	turn      sync.Cond
+	next      pieceID
+	waiting   map[pieceID]*report
+	lines     int64 // in the earlier pieces of the next one's file
+	err       error
+	sightings []sighting
 	notes
 }
 
@@ -113,7 +116,7 @@ func (l *ledger) fold(r *report) error {
 			return fmt.Errorf("--rejects: %w", err)
 		}
 	}
-	if r.fault != nil {
+	if l.findClash(r); r.fault != nil {
 		fault := r.fault.Fault
 		switch {
 		case fault.Fatal:

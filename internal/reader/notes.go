@@ -11,10 +11,11 @@ import (
 
 // notes gathers what the user may want to know of a scan that went well.
 type notes struct {
-	titles, totals        perFile
-	empty                 int64
-	skipped, skippedLines int64
-	firstSkipped          string
+	titles, totals, headless perFile
+	header                   string
+	empty                    int64
+	skipped, skippedLines    int64
+	firstSkipped             string
 
 	rows  int64  // of the file so far
 	total string // the note, should the file have no more rows
@@ -43,8 +44,15 @@ func (p perFile) String() string {
 
 func (l *ledger) note(r *report) {
 	if r.piece == 0 && r.pieces != nil && r.dialect != nil && r.dialect.Titles > 0 {
-		l.titles.add(fmt.Sprintf("%s: passed over %s above the header; --skip-rows or --no-header would say otherwise",
-			r.label(), counted(int64(r.dialect.Titles), "title row")))
+		l.titles.add(fmt.Sprintf("%s: passed over %s above the header, %s; --skip-rows or --no-header would say otherwise",
+			r.label(), counted(int64(r.dialect.Titles), "title row"), usage.Quote(r.dialect.Header)))
+	}
+	if r.piece == 0 && r.pieces != nil && r.dialect != nil && r.dialect.HeaderLooksLikeData {
+		l.headless.add(fmt.Sprintf("%s: %s was taken for the header, but looks like data; --no-header would count it", r.label(), usage.Quote(r.dialect.Header)))
+	}
+	if r.header != nil && l.header == "" {
+		l.header = fmt.Sprintf("%s: %s repeats the header and was counted; name each file as an input instead of joining them",
+			l.place(r, r.header), usage.Quote(r.header.Text))
 	}
 	if l.skipped == 0 && r.skipped > 0 {
 		l.firstSkipped = fmt.Sprintf("%s: %s", l.place(r, r.firstSkipped), &r.firstSkipped.Fault)
@@ -68,7 +76,7 @@ func (l *ledger) note(r *report) {
 }
 
 func (n *notes) all(s *scanner) []string {
-	all := []string{n.titles.String(), n.totals.String()}
+	all := []string{n.titles.String(), n.headless.String(), n.header, n.totals.String()}
 	if n.empty > 0 {
 		all = append(all, fmt.Sprintf("passed over %s; --keep-empty-rows counts such rows, as missing values", counted(n.empty, "empty row")))
 	}

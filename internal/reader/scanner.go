@@ -63,6 +63,8 @@ type worker struct {
 
 	vectorsOfText []*vector.Vector
 	faultsOfText  [][]scan.Fault
+	// counted is how far into the parser's text lineOf has come, and over how many lines.
+	counted struct{ bytes, lines int64 }
 }
 
 // Scan reads the inputs, once. Of several faults it returns the first in input order.
@@ -98,6 +100,7 @@ func (in *Input) Scan(ctx context.Context, request scan.Request) (err error) {
 
 func (s *scanner) work(number int) {
 	w := &worker{stage: stage{scanner: s, worker: number}, stitched: make(chan error, 1)}
+	w.lineOf = w.line
 	for r, isNew := s.join(); r != nil; r, isNew = s.join() {
 		if isNew {
 			s.begin(w, r)
@@ -200,12 +203,26 @@ func (w *worker) readPieces(r *reading) {
 		}
 		w.use(r.binding)
 		result := &report{reading: r, piece: piece}
+		w.report, w.counted.bytes, w.counted.lines = result, 0, 0
 		result.err = guard(func() error { return r.pieces.read(w, result) })
-		if result.fault != nil || result.firstSkipped != nil || result.total != nil {
+		if result.fault != nil || result.firstSkipped != nil || result.total != nil || result.header != nil {
 			result.above = r.pieces.above() // the file may be closed before the report's turn
 		}
 		w.ledger.enter(result)
 	}
+}
+
+// line returns how many lines of the piece, or rows of Parquet, lie above a row of the batch.
+func (w *worker) line(row int) int64 {
+	if w.report.Parquet {
+		return w.report.rows + int64(row)
+	}
+	start, done := int64(w.parser.Starts[row]), &w.counted
+	if start < done.bytes {
+		done.bytes, done.lines = 0, 0
+	}
+	done.bytes, done.lines = start, done.lines+csv.CountLines(w.parser.Text()[done.bytes:start])
+	return done.lines
 }
 
 // deliver puts the rows of w's batch before end through the stage. The offset

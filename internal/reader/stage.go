@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/groupby-dev/groupby/internal/convert"
+	"github.com/groupby-dev/groupby/internal/reader/csv"
 	"github.com/groupby-dev/groupby/internal/reader/scan"
 	"github.com/groupby-dev/groupby/internal/vector"
 )
@@ -16,6 +17,7 @@ type rawBatch struct {
 	position int64            // of the first row
 	vectors  []*vector.Vector // for each field of the binding
 	faults   [][]scan.Fault   // likewise, or nil
+	headers  []csv.Repeat
 }
 
 // A stage takes one worker's raw batches to the query.
@@ -32,6 +34,8 @@ type stage struct {
 	wrapper vector.Wrapper
 
 	batch  *rawBatch
+	report *report
+	lineOf func(row int) int64 // of the batch, within its piece
 	skip   bool
 	faults []scan.Fault // of the batch, by its rows
 	end    int          // rows from here on lie past a fault that ends the scan
@@ -41,7 +45,8 @@ type stage struct {
 
 type stagedColumn struct {
 	converter           *convert.Converter
-	counted             int64 // of its markers
+	counted             int64        // of its markers
+	flaws               []scan.Fault // if it is lenient, by the live rows
 	live, kept, offered vector.Vector
 }
 
@@ -82,7 +87,11 @@ func (st *stage) process(batch *rawBatch, end int) (last int, err error) {
 	}
 	last = -1
 	if len(live) > 0 {
-		picks := st.convert(st.filtered(), len(st.columns), live)
+		known := len(st.faults)
+		st.blameHeaders(live)
+		st.convert(st.filtered(), len(st.columns), live)
+		st.sight(live)
+		picks := st.sound(live, known)
 		err = st.offer(st.vectors, live, picks, func(columns []*vector.Vector, picks []uint32) error {
 			err := st.Consume(st.worker, st.wrapper.Wrap(columns, len(picks)))
 			if err == nil {
@@ -109,8 +118,9 @@ func (st *stage) span(n int) []uint32 {
 // places in passed.
 func (st *stage) choose(live []uint32) ([]uint32, error) {
 	st.passed = st.passed[:0]
-	picks := st.convert(0, st.filtered(), live)
-	err := st.offer(st.vectors[:st.filtered()], live, picks, func(columns []*vector.Vector, picks []uint32) error {
+	known := len(st.faults)
+	st.convert(0, st.filtered(), live)
+	err := st.offer(st.vectors[:st.filtered()], live, st.sound(live, known), func(columns []*vector.Vector, picks []uint32) error {
 		keep, err := st.Filter.Keep(st.worker, columns, len(picks))
 		if err == nil {
 			before := len(st.passed)
@@ -133,21 +143,39 @@ func pickInto(dst, rows, picks []uint32) {
 	}
 }
 
-// convert makes the vectors of the given columns, and picks the rows with no fault.
-func (st *stage) convert(from, to int, live []uint32) []uint32 {
-	known := len(st.faults)
+// convert makes the vectors of the given columns.
+func (st *stage) convert(from, to int, live []uint32) {
 	for i := from; i < to; i++ {
 		column := &st.binding.columns[i]
 		if column.same < i {
 			st.vectors[i] = st.vectors[column.same]
 			continue
 		}
-		var faults []scan.Fault
-		st.vectors[i], faults = st.columns[i].converter.Convert(st.raw(column, live, &st.columns[i].live))
-		for _, fault := range faults {
-			st.blame(fault, live[fault.Row])
+		staged := &st.columns[i]
+		converted, faults := staged.converter.Convert(st.raw(column, live, &staged.live))
+		st.vectors[i], staged.flaws = converted, append(st.unreadable(staged.flaws[:0], column, live), faults...)
+		for j := 0; j < len(staged.flaws) && !column.lenient; j++ {
+			st.blame(staged.flaws[j], live[staged.flaws[j].Row])
 		}
 	}
+}
+
+// unreadable appends the faults that the decoder found in a column's live rows.
+func (st *stage) unreadable(faults []scan.Fault, column *boundColumn, live []uint32) []scan.Fault {
+	if column.raw < 0 || st.batch.faults == nil {
+		return faults
+	}
+	for _, fault := range st.batch.faults[column.raw] {
+		if pick, found := slices.BinarySearch(live, uint32(fault.Row)); found {
+			fault.Row, fault.Column = pick, column.Name
+			faults = append(faults, fault)
+		}
+	}
+	return faults
+}
+
+// sound picks the rows that have none of the faults after the known ones.
+func (st *stage) sound(live []uint32, known int) []uint32 {
 	if len(st.faults) == known {
 		return st.span(len(live))
 	}
@@ -168,19 +196,22 @@ func (st *stage) raw(column *boundColumn, live []uint32, scratch *vector.Vector)
 		clear(scratch.Codes)
 		scratch.Dict = column.constant
 		return scratch
+	case column.Origin == scan.Flaw || column.Origin == scan.JoinedFlaw:
+		flaws := st.columns[column.Of].flaws
+		if !st.binding.columns[column.Of].lenient {
+			flaws = nil
+		}
+		for i := 0; i < len(flaws) && column.Origin == scan.JoinedFlaw; i++ {
+			flaws[i].Problem = "(joined from " + st.placeOf(live[flaws[i].Row]) + ") " + flaws[i].Problem
+		}
+		scan.SetFlaws(scratch, len(live), flaws)
+		return scratch
 	case column.raw < 0:
 		scratch.Make(vector.Integer, vector.Ints, 0, len(live))
 		for i, row := range live {
 			scratch.Ints[i] = st.batch.position + int64(row)
 		}
 		return scratch
-	case st.batch.faults != nil:
-		for _, fault := range st.batch.faults[column.raw] {
-			if _, found := slices.BinarySearch(live, uint32(fault.Row)); found {
-				fault.Column = column.Name
-				st.blame(fault, uint32(fault.Row))
-			}
-		}
 	}
 	v := st.batch.vectors[column.raw]
 	if len(live) == st.batch.rows {
@@ -188,6 +219,25 @@ func (st *stage) raw(column *boundColumn, live []uint32, scratch *vector.Vector)
 	}
 	scratch.Take(v, live)
 	return scratch
+}
+
+// placeOf names a row's file and line. Only a worker that has waited its turn knows them.
+func (st *stage) placeOf(row uint32) string {
+	st.report.above = st.report.pieces.above()
+	return st.ledger.place(st.report, &spot{line: st.lineOf(int(row))})
+}
+
+// blameHeaders deals with the live rows that repeat the header: as faults where
+// they cannot be data, and otherwise with a note.
+func (st *stage) blameHeaders(live []uint32) {
+	for _, repeat := range st.batch.headers {
+		switch _, found := slices.BinarySearch(live, uint32(repeat.Row)); {
+		case found && repeat.Sure:
+			st.blame(repeat.Fault, uint32(repeat.Row))
+		case found && st.report.header == nil:
+			st.report.header = &spot{st.lineOf(repeat.Row), repeat.Fault}
+		}
+	}
 }
 
 func (st *stage) blame(fault scan.Fault, row uint32) {

@@ -38,6 +38,9 @@ func (s *scanner) textPieces(w *worker, r *reading, share share) (pieces, error)
 	if p.to, err = r.rowStart(share.to); err != nil || p.from >= p.to && share.from > 0 {
 		return nil, err
 	}
+	if p.from <= int64(r.dialect.Body) {
+		p.counted.Do(func() { p.linesAbove = csv.CountLines(r.top[:r.dialect.Body]) })
+	}
 	return p, nil
 }
 

@@ -20,6 +20,9 @@ func (w *worker) readBlock(r *report, block *csv.Block, offset int64, after erro
 	p.Reset(r.dialect, r.binding.fields, block)
 	lastKept := -1 // where the last row starts, if the query took it
 	for w.parse(scan.BatchRows) {
+		if r.binding.seeksHeader {
+			w.batch.headers = p.Repeats()
+		}
 		last, err := w.deliver(r, offset+block.Offset+r.rows, w.rowsBeforeFault())
 		if err != nil || !w.rejectRows(r) {
 			return err
@@ -76,8 +79,11 @@ func (w *worker) rejectRows(r *report) bool {
 		p.Bad = p.Bad[:0] // the first Scan has dealt with them
 	}
 	for _, fault := range w.faults {
-		start := int(p.Starts[fault.Row])
-		p.Bad = append(p.Bad, csv.BadRow{Start: start, End: p.RowEnd(start), Fault: fault})
+		bad := csv.BadRow{Start: int(p.Starts[fault.Row]), Fault: fault}
+		if bad.End = p.RowEnd(bad.Start); !fault.Fatal && r.skipped == 0 && len(p.Bad) == 0 {
+			bad.Fault = p.Explain(bad) // only the first is ever shown
+		}
+		p.Bad = append(p.Bad, bad)
 	}
 	slices.SortStableFunc(p.Bad, func(a, b csv.BadRow) int { return cmp.Compare(a.Start, b.Start) })
 	for _, bad := range p.Bad {

@@ -17,7 +17,7 @@ func TestJoinRulesUnderEachPlan(t *testing.T) {
 			prints("sorted", "id\na\nb\nc\n", run+"-k id --sorted", "id,count\na,1\nb,2\nc,1\n"),
 			prints("a shard needs the whole file", orders, "partial in.csv"+join+"-k code --shard 1/2 -o 1.state\npartial in.csv"+join+
 				"-k code --shard 2/2 -o 2.state\nmerge 1.state 2.state", "code,count\nx5,1\nx7,2\nxx,2\n,1\n"),
-			refuses("a bad value in the joined file", orders, run+"-a sum(code)", badData, `codes\.csv: line 2`),
+			refuses("a bad value in the joined file", orders, run+"-a sum(code)", badData, `codes\.csv: line 3`),
 			refuses("a bad pairing", orders, run+digits, badData, `in\.csv: line 3`),
 			refuses("a bad pairing from a pipe", orders, "run"+join+digits, badData, "stdin", `"x" is not a number`),
 			prints("bad pairings skipped", orders, run+digits+" --on-error skip", "t\n19\n").noting("skipped 2 bad rows"),

@@ -34,6 +34,8 @@ type Options struct {
 	Comment            string
 	Raw, KeepEmptyRows bool
 	MaxRowSize         int64
+	DecimalComma       bool
+	Recoded            bool // from another encoding than UTF-8
 	// Wanted are names that may be columns, for telling the header from titles.
 	Wanted []string
 
@@ -48,11 +50,17 @@ type Dialect struct {
 	Body int
 	// Titles counts the rows above the header that were passed over unasked.
 	Titles int
+	// Header is that row as it was written, if there is one.
+	Header string
+	// HeaderLooksLikeData says that it has a number wherever the row below it does.
+	HeaderLooksLikeData bool
 
 	*syntax
-	width          int // fields in a row: the columns, then any that are always empty
-	raw, keepEmpty bool
-	maxRowSize     int64
+	width           int // fields in a row: the columns, then any that are always empty
+	raw, keepEmpty  bool
+	recoded         bool
+	headerStandsOut bool // it has a word above a number
+	maxRowSize      int64
 }
 
 // ErrShortTop means that Detect must be given more of the file.
@@ -103,14 +111,17 @@ func Detect(top []byte, whole bool, opts Options) (*Dialect, error) {
 			return nil, ErrShortTop
 		}
 	}
-	d := &Dialect{syntax: t.syntax, Body: len(top), raw: opts.Raw, keepEmpty: opts.KeepEmptyRows, maxRowSize: opts.MaxRowSize}
+	d := &Dialect{syntax: t.syntax, Body: len(top), raw: opts.Raw, keepEmpty: opts.KeepEmptyRows, recoded: opts.Recoded, maxRowSize: opts.MaxRowSize}
 	if len(t.rows) == 0 {
 		return d, nil
 	}
 	if err := t.checkHeader(opts); err != nil {
 		return nil, err
 	}
-	d.name(t, opts.NoHeader)
+	if d.name(t, opts.NoHeader); !opts.NoHeader && t.header+1 < len(t.rows) {
+		named := slices.ContainsFunc(t.holds(t.header, opts.Wanted), func(name string) bool { return !isNumeric(name) })
+		d.compareHeader(t.cells(lines, t.rows[t.header+1].start), named)
+	}
 	d.Body = min(d.Body, len(top))
 	return d, nil
 }
@@ -153,6 +164,9 @@ func bestTable(lines []byte, start, limit int, opts Options) *table {
 		if t := read(separator); t.isSplit() && (!best.isSplit() || t.compare(best) >= 0) {
 			best = t
 		}
+	}
+	if opts.DecimalComma && best == commas && best.wanted > 0 && !best.isSplit() {
+		return read(';') // one column, whose commas are in its numbers
 	}
 	return best
 }
@@ -198,6 +212,7 @@ func (d *Dialect) name(t *table, noHeader bool) {
 		d.Names = make([]string, d.width)
 	} else {
 		d.width, d.Body, d.Titles = t.bodyWidth(), header.end, t.header
+		d.Header = string(bytes.TrimRight(t.lines[header.start:header.end], "\r\n"))
 		d.Names = t.cells(t.lines, header.start)[:min(header.width, d.width)]
 	}
 	for i, name := range d.Names {
@@ -239,21 +254,4 @@ func (d *Dialect) LinesAbove(top []byte, name string) int64 {
 		}
 	}
 	return 0
-}
-
-// LooksLikeTotal reports whether the first text in a row is a word for a total.
-func (d *Dialect) LooksLikeTotal(row []byte) bool {
-	for _, cell := range d.cells(row, 0) {
-		label := strings.ToLower(strings.Trim(cell, " :*-="))
-		if label == "" {
-			continue
-		}
-		first, _, _ := strings.Cut(strings.TrimPrefix(label, "grand "), " ")
-		switch first {
-		case "total", "totals", "subtotal", "sum", "summe", "gesamt", "gesamtsumme", "gesamtergebnis", "totale", "totaal", "итого", "合計", "合计":
-			return true
-		}
-		return false
-	}
-	return false
 }

@@ -241,7 +241,7 @@ func (d *Dialect) wrongWidth(width int) scan.Fault {
 	case d.width > len(d.Names):
 		return scan.Fault{Problem: fmt.Sprintf("has %s where other rows have %d", fields, d.width)}
 	case d.width == 1:
-		return scan.Fault{Problem: fmt.Sprintf("has %s, not 1", fields), Remedy: "if the file has one column, name another --delimiter"}
+		return scan.Fault{Problem: fmt.Sprintf("has %s, not 1", fields), Remedy: "if the file has one column, say so with --delimiter ';'"}
 	}
 	return scan.Fault{Problem: fmt.Sprintf("has %s, not %d", fields, d.width)}
 }

@@ -3,6 +3,7 @@ package csv
 import (
 	"bytes"
 	"encoding/binary"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -88,7 +89,11 @@ func (p *Parser) normalize(column *Column, row, start int) {
 		return
 	}
 	if !utf8.Valid(text) {
-		column.Faults = append(column.Faults, scan.Fault{Row: row, Text: string(text), Problem: "is not UTF-8", Remedy: EncodingRemedy})
+		fault := scan.Fault{Row: row, Text: string(text), Problem: "is not UTF-8", Remedy: EncodingRemedy}
+		if p.recoded {
+			fault.Text, fault.Problem, fault.Remedy = strings.ToValidUTF8(fault.Text, "\ufffd"), "has bytes that its encoding does not define", "name another with --encoding"
+		}
+		column.Faults = append(column.Faults, fault)
 		v.SetMissing(row)
 		return
 	}

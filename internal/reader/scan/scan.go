@@ -26,6 +26,11 @@ const (
 	// Position is an Integer that grows from each row to the next, and from
 	// each file to the next.
 	Position
+	// Flaw takes the faults of an earlier column, which then stop nothing: their
+	// rows arrive with that column missing, for FirstFlaw to find if they matter.
+	Flaw
+	// JoinedFlaw is Flaw that also names the file and the line. It needs InOrder.
+	JoinedFlaw
 )
 
 // Column is one column of the batches that a Request asks for.
@@ -33,6 +38,7 @@ type Column struct {
 	Origin Origin
 	Name   string // as the user wrote it; bound in each file with usage.FindColumn
 	Form   vector.Form
+	Of     int // for a flaw, the place of its column in the request
 }
 
 // Request is one pass over the inputs.

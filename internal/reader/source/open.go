@@ -6,18 +6,13 @@ import (
 	"errors"
 	"io"
 	"os"
-	"strings"
 	"sync/atomic"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
 
 	"github.com/groupby-dev/groupby/internal/reader/decompress"
 	"github.com/groupby-dev/groupby/internal/tempfile"
-	"github.com/groupby-dev/groupby/internal/usage"
 )
 
 // Options says how to open files.
@@ -35,35 +30,10 @@ type File struct {
 	Stream  io.Reader
 	// Split says that At is the entry's own bytes, not a copy.
 	Split bool
+	// Recoded says that Stream was turned into UTF-8 from another encoding.
+	Recoded bool
 
 	files []*os.File
-}
-
-// Encoding returns the encoding of the given name: nil for "" and UTF-8.
-func Encoding(name string) (encoding.Encoding, error) {
-	if name == "" {
-		return nil, nil
-	}
-	// The library has the web's names; these are what DOS and Python users type.
-	switch strings.ToLower(name) {
-	case "cp437":
-		return charmap.CodePage437, nil
-	case "cp850":
-		return charmap.CodePage850, nil
-	case "latin-1":
-		name = "latin1"
-	case "utf-8-sig":
-		name = "utf-8"
-	}
-	found, err := htmlindex.Get(name)
-	switch {
-	case err != nil || found == encoding.Replacement:
-		common := []string{"utf-8", "utf-16le", "utf-16be", "latin1", "windows-1252", "windows-1251", "macintosh", "shift_jis", "gbk"}
-		return nil, usage.Errorf("--encoding: unknown encoding %s%s", usage.Quote(name), usage.Suggest(name, common))
-	case found == unicode.UTF8:
-		return nil, nil
-	}
-	return found, nil
 }
 
 // Open opens the entry. For a pipe, it can block for any length of time.
@@ -132,7 +102,7 @@ func (f *File) openStream(raw io.Reader, opts Options) error {
 		return err
 	}
 	if f.Stream = stream; text != nil {
-		f.Stream = text.NewDecoder().Reader(stream)
+		f.Stream, f.Recoded = transform.NewReader(stream, newStrictDecoder(text)), true
 	}
 	return refuseOthers(head)
 }
@@ -179,24 +149,6 @@ func isParquet(head []byte) bool {
 	return bytes.ContainsFunc(head, func(r rune) bool { return r < ' ' && r != '\t' && r != '\n' && r != '\r' })
 }
 
-// byteOrderMark returns the length of the mark that head begins with, and the
-// text's encoding: the mark's, or else the given one.
-func byteOrderMark(head []byte, given encoding.Encoding) (int, encoding.Encoding) {
-	switch text := string(head); {
-	case len(text) >= 3 && text[:3] == "\xef\xbb\xbf":
-		return 3, nil
-	case len(text) >= 4 && text[:4] == "\xff\xfe\x00\x00":
-		return 4, utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)
-	case len(text) >= 4 && text[:4] == "\x00\x00\xfe\xff":
-		return 4, utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)
-	case len(text) >= 2 && text[:2] == "\xff\xfe":
-		return 2, unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case len(text) >= 2 && text[:2] == "\xfe\xff":
-		return 2, unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	}
-	return 0, given
-}
-
 // refuseOthers names the kinds of file that are most often taken for CSV.
 func refuseOthers(head []byte) error {
 	switch {
@@ -204,6 +156,8 @@ func refuseOthers(head []byte) error {
 		return errors.New("this is a ZIP archive or an Excel workbook; unpack it, or save it as CSV")
 	case bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0")):
 		return errors.New("this is an Excel workbook; save it as CSV")
+	case bytes.HasPrefix(head, []byte("\x89GBSTATE")):
+		return errors.New("this is a state; groupby merge reads those")
 	case bytes.HasPrefix(head, []byte("ARROW1\x00")):
 		return errors.New("this is an Arrow file; only CSV and Parquet can be read")
 	}
