@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/groupby-dev/groupby/internal/aggregate"
+	"github.com/groupby-dev/groupby/internal/collate"
 	"github.com/groupby-dev/groupby/internal/engine"
 	"github.com/groupby-dev/groupby/internal/key"
 	"github.com/groupby-dev/groupby/internal/parallel"
@@ -89,12 +90,13 @@ type framer struct {
 	states []*frameWriter
 	drafts []draft // one for each state
 
-	sorted   []uint64
-	owners   key.Batch
-	selected strategy.Selection
-	columns  []*vector.Vector
-	writer   columnWriter
-	packed   []byte
+	positions vector.Vector
+	sorter    collate.Sorter
+	owners    key.Batch
+	selected  strategy.Selection
+	columns   []*vector.Vector
+	writer    columnWriter
+	packed    []byte
 }
 
 // draft is a frame that is not full yet. It may span several tables, or a
@@ -132,23 +134,22 @@ func (f *framer) add(s *section, table *strategy.Table) error {
 // rows have all been subtracted are left out.
 func (f *framer) divide(s *section, table *strategy.Table) error {
 	hashes, rows := table.Keys().Hashes, table.Set.Rows()
-	f.sorted = f.sorted[:0]
+	f.positions.Make(vector.Integer, vector.Ints, 0, len(hashes))
 	for id, hash := range hashes {
 		if rows[id] < 0 {
 			return aggregate.ErrNegativeCount
 		}
-		if rows[id] > 0 {
-			f.sorted = append(f.sorted, uint64(position(hash))<<32|uint64(id))
-		}
+		f.positions.Ints[id] = int64(position(hash))
 	}
-	slices.Sort(f.sorted)
 	if s.number > 0 && len(f.states) > 1 {
 		f.owners.SetLeadingParts(table.Keys())
 		hashes = f.owners.Hashes
 	}
-	for _, entry := range f.sorted {
-		d := &f.drafts[key.Owner(hashes[uint32(entry)], len(f.drafts))]
-		d.ids = append(d.ids, uint32(entry))
+	for _, id := range f.sorter.Order([]collate.Term{{Type: vector.Integer}}, []*vector.Vector{&f.positions}) {
+		if rows[id] > 0 {
+			d := &f.drafts[key.Owner(hashes[id], len(f.drafts))]
+			d.ids = append(d.ids, id)
+		}
 	}
 	return nil
 }
