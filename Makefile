@@ -67,7 +67,10 @@ dist: build
 	rm -rf dist
 	mkdir -p dist/common/man dist/common/completions dist/common/testdata
 	go run $(BUILD) -tags man ./cmd/groupby man dist/common/man
-	set -e; for shell in bash zsh fish powershell; do bin/groupby completion $$shell >dist/common/completions/groupby.$$shell; done
+	bin/groupby completion bash >dist/common/completions/groupby.bash
+	bin/groupby completion zsh >dist/common/completions/_groupby
+	bin/groupby completion fish >dist/common/completions/groupby.fish
+	bin/groupby completion powershell >dist/common/completions/groupby.ps1
 	cp -R README.md CHANGELOG.md docs dist/common
 	cp -R testdata/cookbook dist/common/testdata
 	set -e; for platform in $(PLATFORMS); do \

@@ -20,6 +20,11 @@ func newManCommand() *cobra.Command {
 				return err
 			}
 			cmd.Root().DisableAutoGenTag = true
+			for _, command := range cmd.Root().Commands() {
+				if workers := command.Flags().Lookup("workers"); workers != nil {
+					workers.DefValue = "N" // not the CPUs of the machine that built the pages
+				}
+			}
 			return doc.GenManTree(cmd.Root(), &doc.GenManHeader{Section: "1", Source: "groupby " + buildVersion()}, args[0])
 		},
 	}
