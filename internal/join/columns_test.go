@@ -24,11 +24,24 @@ func TestNamesThatClash(t *testing.T) {
 type header struct {
 	Input
 	names []string
+	rows  int64
 }
 
 func (h header) Columns() []string { return h.names }
 
-func (header) EstimateRows() int64 { return 0 }
+func (h header) EstimateRows() int64 { return h.rows }
+
+func TestAutoShufflesALargeFileUnlessTheInputIsMuchLarger(t *testing.T) {
+	for _, c := range []struct {
+		input, file int64
+		want        bool
+	}{{10e6, 10e6, true}, {1e3, 10e6, true}, {1e9, 10e6, false}, {0, 10e6, false}, {1e6, 1e6, false}} {
+		r := run{Join: &Join{options: Options{Plan: Auto}, input: header{rows: c.input}}}
+		if got := r.prefersShuffle(c.file); got != c.want {
+			t.Errorf("%d rows joined to %d: got %v", c.input, c.file, got)
+		}
+	}
+}
 
 func TestOnLists(t *testing.T) {
 	input, file := header{names: []string{"a", "b", "x,y", "p=q"}}, header{names: []string{"A", "c", "x,y"}}

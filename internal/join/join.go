@@ -26,7 +26,7 @@ import (
 // Plan is a way to bring the rows of the two sides together.
 type Plan string
 
-// The plans. Auto is Broadcast while the table fits its memory, and else Shuffle.
+// The plans. Auto is Broadcast while one table fits its memory and pays, and else Shuffle.
 const (
 	Auto      Plan = "auto"
 	Broadcast Plan = "broadcast"
@@ -51,11 +51,6 @@ func ParsePlan(name string) (Plan, error) {
 type Side interface {
 	Columns() []string
 	Scan(ctx context.Context, request scan.Request) error
-}
-
-// File is the side that is held in tables.
-type File interface {
-	Side
 	// EstimateRows returns about how many rows there are, or 0.
 	EstimateRows() int64
 }
@@ -89,7 +84,7 @@ type Options struct {
 type Join struct {
 	options   Options
 	input     Input
-	file      File
+	file      Side
 	names     []string
 	inputKeys []scan.Column
 	fileKeys  []scan.Column
@@ -109,7 +104,7 @@ type Stats struct {
 }
 
 // New binds the options to the columns of both sides.
-func New(input Input, file File, options Options) (*Join, error) {
+func New(input Input, file Side, options Options) (*Join, error) {
 	j := &Join{options: options, input: input, file: file, names: Names(input.Columns(), file.Columns(), options.Path)}
 	return j, j.bindKeys()
 }

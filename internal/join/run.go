@@ -133,7 +133,7 @@ func (r *run) addFileRows(keys *key.Batch, columns []*vector.Vector) error {
 	if fits && r.whole.rows() == keys.Len() {
 		// The first batch tells how large the table will be, which spares filling one in vain.
 		rows := r.file.EstimateRows()
-		if fits = r.whole.project(rows) <= int64(limit); fits {
+		if fits = r.whole.project(rows) <= int64(limit) && !r.prefersShuffle(rows); fits {
 			r.whole.reserve(rows)
 		}
 	}
@@ -147,6 +147,15 @@ func (r *run) addFileRows(keys *key.Batch, columns []*vector.Vector) error {
 	r.whole, r.stats.Plan = nil, Shuffle
 	r.shuffle = newShuffle(r)
 	return whole.each(r.shuffle.addFileRows)
+}
+
+// prefersShuffle reports whether one table, which one thread builds far outside
+// the cache, would cost more than dividing the input too.
+func (r *run) prefersShuffle(fileRows int64) bool {
+	// The two plans take about as long with 4 million rows against an input of 10 million.
+	const largeFile, inputPerFileRow = 4_000_000, 2
+	inputRows := r.input.EstimateRows()
+	return r.options.Plan == Auto && !r.request.InOrder && fileRows >= largeFile && inputRows > 0 && inputRows/inputPerFileRow <= fileRows
 }
 
 // checkLimit stops a table that cannot be partitioned at the run's whole memory.

@@ -20,8 +20,9 @@ import (
 	"github.com/groupby-dev/groupby/internal/vector"
 )
 
-// countersPerWorker holds the error of a count to an eighth of the rows that make a key heavy.
-const countersPerWorker = 32
+// countersFor holds the error of a count to an eighth of the rows that make a
+// key heavy or, for a cluster so large that this would take too much memory, to half.
+func countersFor(workers int) int { return max(min(32*workers, allCounters), 8*workers) }
 
 // Summary counts a stream of keys: exactly while they are few, and from then on
 // only the frequent ones. One goroutine uses it at a time.
@@ -41,7 +42,7 @@ type Summary struct {
 // NewSummary returns a summary for a number of workers. More counters than the
 // workers need make its counts closer, at about 200 bytes each.
 func NewSummary(workers, minCounters int) *Summary {
-	return &Summary{workers: workers, counters: max(minCounters, countersPerWorker*workers), table: new(index.Hash), spare: new(index.Hash)}
+	return &Summary{workers: workers, counters: max(minCounters, countersFor(workers)), table: new(index.Hash), spare: new(index.Hash)}
 }
 
 // Add counts a row for each of the hashed keys.

@@ -24,7 +24,7 @@ type surveyThread struct {
 // NewSurvey returns a study of the Question's keys, taken together.
 func NewSurvey(q Question) Study {
 	s := &survey{Question: q}
-	threads := min(runtime.GOMAXPROCS(0), max(1, allCounters/max(surveyCounters, countersPerWorker*q.Workers)))
+	threads := min(runtime.GOMAXPROCS(0), max(1, allCounters/max(surveyCounters, countersFor(q.Workers))))
 	for range threads {
 		s.threads = append(s.threads, surveyThread{kept: NewSummary(q.Workers, surveyCounters), all: NewSummary(q.Workers, surveyCounters)})
 	}
