@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -16,6 +17,8 @@ import (
 	"github.com/groupby-dev/groupby/internal/strategy"
 	"github.com/groupby-dev/groupby/internal/usage"
 )
+
+const stateExtension = ".state"
 
 type mergeFlags struct {
 	result      resultFlags
@@ -54,7 +57,25 @@ Strategies:
 	f.limits.register(flags)
 	flags.StringVar(&f.strategy, "strategy", state.Ways()[0], "`NAME` of the way to merge: "+strings.Join(state.Ways(), ", "))
 	flags.Lookup("strategy").Annotations = map[string][]string{choicesKey: state.Ways()}
+	cmd.SetFlagErrorFunc(pointTo(newPartialCommand, "the query and the input come from the states; give it to partial"))
 	return cmd
+}
+
+// pointTo adds advice to the error for an unknown flag that another command has.
+func pointTo(newOther func() *cobra.Command, advice string) func(*cobra.Command, error) error {
+	return func(_ *cobra.Command, err error) error {
+		unknown, ok := errors.AsType[*pflag.NotExistError](err)
+		if !ok {
+			return err
+		}
+		name := unknown.GetSpecifiedName()
+		newOther().Flags().VisitAll(func(flag *pflag.Flag) {
+			if name == flag.Name || name == flag.Shorthand && unknown.GetSpecifiedShortnames() != "" {
+				err = fmt.Errorf("%w; %s", err, advice)
+			}
+		})
+		return err
+	}
 }
 
 // addGroup adds some flags to a command's, and returns them as a set of their own.
@@ -89,6 +110,9 @@ func (f *mergeFlags) check(cmd *cobra.Command, paths []string) error {
 		return f.output.check(cmd.Flags())
 	case cmd.Flags().Changed("buckets"):
 		return usage.Errorf("--buckets needs --partial")
+	case filepath.Ext(f.result.format.Path) == stateExtension && f.result.format.Format == "":
+		return usage.Errorf("-o %s would hold a result, which cannot be merged again; add --partial for a state, or --format for a result",
+			usage.Quote(f.result.format.Path))
 	}
 	return f.result.check(cmd.Flags(), f.limits.tempDir)
 }
@@ -150,7 +174,7 @@ func statesAt(paths []string) (files []string, err error) {
 func statesIn(folder string) (files []string, err error) {
 	entries, err := os.ReadDir(folder)
 	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) == ".state" {
+		if filepath.Ext(entry.Name()) == stateExtension {
 			files = append(files, filepath.Join(folder, entry.Name()))
 		}
 	}

@@ -38,13 +38,14 @@ percentiles it also holds the values.`,
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	f.query.register(flags)
-	flags.StringVarP(&f.output.path, "output", "o", "", "write to `FILE`, whole or not at all (default: stdout)")
+	flags.VarP(single{&f.output.path}, "output", "o", "write to `FILE`, whole or not at all (default: stdout)")
 	flags.StringVar(&f.shard, "shard", "", "read only part `I/N` of the input, with I from 1")
 	f.output.registerBuckets(flags)
 	flags.StringVar(&f.runID, "run-id", "", "name this run `ID`, so that merge knows a retry for the same rows (default: random)")
 	f.input.register(flags)
 	f.limits.register(flags)
 	f.registerStrategy(flags)
+	cmd.SetFlagErrorFunc(pointTo(newMergeCommand, "a state holds every group, unfinished; give it to merge"))
 	return cmd
 }
 

@@ -35,6 +35,9 @@ func TestStates(t *testing.T) {
 		prints("a folder of buckets", shop, "partial in.csv -k city --buckets 4 -o all\nmerge all", "city,count\nBern,2\nOslo,3\nRome,1\n"),
 		refuses("buckets need a folder", shop, "partial in.csv -k city --buckets 4", badCall, "-o DIR"),
 		refuses("a state has no order", shop, two+"merge a.state --partial --limit 1", badCall, "--limit").with(more),
+		refuses("a result named as a state", shop, two+"merge a.state b.state -o ab.state", badCall, "--partial").with(more),
+		refuses("a flag of merge, given to partial", shop, "partial in.csv -k city --limit 1", badCall, "give it to merge"),
+		refuses("a flag of partial, given to merge", shop, "merge a.state -k city", badCall, "give it to partial"),
 		refuses("spark needs files", shop, "spark - -k city", badCall, "executors"),
 		refuses("a missing shard", shop, shard+"1/3 -o 1.state\n"+shard+"3/3 -o 3.state\nmerge 1.state 3.state", badData, "shard"),
 	)
