@@ -22,7 +22,7 @@ func TestBlocksReadBackTheSame(t *testing.T) {
 		var rows []uint32
 		for range n {
 			coef := int64(r.Uint64()) >> shift
-			columns[0].AppendBytes([]byte(strings.Repeat("aé", r.IntN(8))))
+			columns[0].AppendBytes([]byte(strings.Repeat("aé", r.IntN(1+1<<r.IntN(6)))))
 			columns[1].Ints = append(columns[1].Ints, coef)
 			columns[2].Floats = append(columns[2].Floats, r.NormFloat64())
 			columns[3].Numbers = append(columns[3].Numbers, exact.Mul(exact.Decimal(coef, r.IntN(9)), exact.Decimal(coef, 0).Neg()))
@@ -33,6 +33,9 @@ func TestBlocksReadBackTheSame(t *testing.T) {
 		for c, want := range vector.TakeAll(nil, columns, rows) {
 			for i := range n {
 				got := decoded[c]
+				if c == 0 && (got.Views[i].Head != want.Views[i].Head || want.Views[i].Len() <= vector.MaxInline && got.Views[i] != want.Views[i]) {
+					t.Fatalf("row %d has the view %x, want %x", i, got.Views[i], want.Views[i])
+				}
 				if tag != -2 || !got.SameShape(want) || got.IsMissing(i) != want.IsMissing(i) || string(got.AppendPrinted(nil, i)) != string(want.AppendPrinted(nil, i)) {
 					t.Fatalf("column %d, row %d is %s, want %s", c, i, got.AppendPrinted(nil, i), want.AppendPrinted(nil, i))
 				}

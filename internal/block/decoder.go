@@ -51,21 +51,6 @@ func (d *Decoder) next(n int) []byte {
 	return d.block[d.at-n : d.at]
 }
 
-func (d *Decoder) unpackInts(values []int64) {
-	if len(values) == 0 {
-		return
-	}
-	low := int64(binary.LittleEndian.Uint64(d.next(8)))
-	width := int(d.next(1)[0])
-	mask := uint64(1)<<(8*width) - 1
-	block, at := d.block, d.at
-	for i := range values {
-		values[i] = low + int64(binary.LittleEndian.Uint64(block[at:at+8])&mask)
-		at += width
-	}
-	d.at = at
-}
-
 func (d *Decoder) unpackNumbers(numbers []exact.Number) {
 	n := len(numbers)
 	d.ints = vector.Sized(d.ints[:0], 3*n)
@@ -75,15 +60,4 @@ func (d *Decoder) unpackNumbers(numbers []exact.Number) {
 	for i, low := range d.ints[:n] {
 		numbers[i] = exact.Number{Coef: exact.Int128{Lo: uint64(low), Hi: d.ints[n+i] ^ low>>63}, Scale: d.ints[2*n+i]}
 	}
-}
-
-func (d *Decoder) unpackText(v *vector.Vector) {
-	d.ints = vector.Sized(d.ints[:0], len(v.Views))
-	d.unpackInts(d.ints)
-	block, at, views := d.block, d.at, v.Views[:len(d.ints)]
-	for i, length := range d.ints {
-		views[i] = vector.PaddedView(block, at, int(length))
-		at += int(length)
-	}
-	v.Data, d.at = block, at
 }

@@ -23,24 +23,29 @@ func (v *Vector) Take(src *Vector, rows []uint32) {
 	case Codes:
 		Gather(v.Codes, src.Codes, rows)
 	}
-	if src.HasMissing() {
-		v.takeValid(src, rows)
-	}
+	v.Valid = src.TakeValid(v.Valid, rows)
 }
 
-func (v *Vector) takeValid(src *Vector, rows []uint32) {
-	v.FillValid()
+// TakeValid returns the Valid of the given rows, in the memory of valid.
+func (v *Vector) TakeValid(valid []byte, rows []uint32) []byte {
+	if valid = valid[:0]; !v.HasMissing() {
+		return valid
+	}
+	for range (len(rows) + 7) / 8 {
+		valid = append(valid, 0xff)
+	}
 	var seen byte
 	for i, row := range rows {
-		if int(row>>3) < len(src.Valid) {
-			missing := ^src.Valid[row>>3] >> (row & 7) & 1
-			v.Valid[i>>3] &^= missing << (i & 7)
+		if int(row>>3) < len(v.Valid) {
+			missing := ^v.Valid[row>>3] >> (row & 7) & 1
+			valid[i>>3] &^= missing << (i & 7)
 			seen |= missing
 		}
 	}
 	if seen == 0 {
-		v.Valid = v.Valid[:0]
+		return valid[:0]
 	}
+	return valid
 }
 
 // Gather sets dst[i] to src[rows[i]].
