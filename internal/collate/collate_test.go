@@ -3,6 +3,7 @@ package collate
 import (
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -24,8 +25,7 @@ func column(t vector.Type, cells []string) *vector.Vector {
 
 func sorted(term Term, cells []string) (result []string) {
 	var sorter Sorter
-	sorter.Encode([]Term{term}, []*vector.Vector{column(term.Type, cells)}, len(cells))
-	for _, row := range sorter.Sort() {
+	for _, row := range sorter.Order([]Term{term}, []*vector.Vector{column(term.Type, cells)}) {
 		result = append(result, cells[row])
 	}
 	return result
@@ -63,6 +63,37 @@ func TestTypedKeysSortByValue(t *testing.T) {
 		slices.Reverse(cells)
 		if got := sorted(Term{Type: kind}, cells); !slices.Equal(got, want) {
 			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestOnlyPlainWholeNumbersSortAsWords(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 2))
+	wholes := []string{"0", "-9223372036854775808", "9223372036854775807"}
+	for range 3000 {
+		wholes = append(wholes, strconv.FormatInt(int64(r.Uint64())>>r.IntN(64), 10))
+	}
+	var sorter Sorter
+	for _, odd := range []string{
+		"5", "007", "-0", "-", "--1", "-07", "1.0", "1a", "+1", "1:", "/1", "12345678/", "123456789 12", "0123456789012",
+		"9223372036854775808", "-9223372036854775809", "123456789012345678901", "",
+	} {
+		cells := append(slices.Clone(wholes), odd)
+		if _, ok := sorter.Wholes([]Term{{}}, []*vector.Vector{column(vector.Text, cells)}); ok != (odd == "5") {
+			t.Errorf("with %q, the column is whole numbers: %v", odd, ok)
+		}
+		want := slices.SortedFunc(slices.Values(cells), oracle.CompareKeys)
+		if !slices.Equal(sorted(Term{}, cells), want) {
+			t.Errorf("with %q, the order is wrong", odd)
+		}
+		ascends := func(cells []string) bool {
+			return sorter.Ascending([]Term{{}}, []*vector.Vector{column(vector.Text, cells)})
+		}
+		if !ascends(want) || ascends(append(slices.Clone(want), "1")) {
+			t.Errorf("with %q, Ascending is wrong", odd)
+		}
+		if slices.Reverse(want); odd != "" && !slices.Equal(sorted(Term{Descending: true}, cells), want) {
+			t.Errorf("with %q, the descending order is wrong", odd)
 		}
 	}
 }

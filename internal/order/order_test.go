@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/groupby-dev/groupby/internal/collate"
+	"github.com/groupby-dev/groupby/internal/oracle"
 	"github.com/groupby-dev/groupby/internal/parallel"
 	"github.com/groupby-dev/groupby/internal/spill"
 	"github.com/groupby-dev/groupby/internal/vector"
@@ -32,18 +33,27 @@ func (c *collector) Flush() error {
 }
 
 func TestRowsComeOutInOrder(t *testing.T) {
-	want := make([]string, 60_000)
-	for i := range want {
-		want[i] = fmt.Sprintf("key-%d-shared-middle-%05d", i/20_000, i)
+	texts, numbers := make([]string, 60_000), make([]string, 60_000)
+	for i := range texts {
+		texts[i], numbers[i] = fmt.Sprintf("key-%d-shared-middle-%05d", i/20_000, i), fmt.Sprint((i-9000)*i*i/7000+i)
+		if i%5000 == 4999 { // sends some batches down the general path
+			numbers[i] += ".5"
+		}
 	}
+	slices.SortFunc(numbers, oracle.CompareKeys)
+	t.Run("texts", func(t *testing.T) { testOrder(t, texts) })
+	t.Run("numbers", func(t *testing.T) { testOrder(t, slices.Compact(numbers)) })
+}
+
+func testOrder(t *testing.T, want []string) {
 	shuffled := slices.Clone(want)
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(want), func(i, j int) { shuffled[i], shuffled[j] = shuffled[j], shuffled[i] })
 	for name, test := range map[string]struct {
 		rows          []string
 		limit, memory int
 	}{
-		"in memory": {shuffled, -1, 1 << 30}, "spilled": {shuffled, -1, 1 << 18}, "unfair sample": {want, -1, 1 << 19},
-		"top ten": {shuffled, 10, 1 << 30}, "none": {shuffled, 0, 1 << 30}, "large limit": {shuffled, 40_000, 1 << 20},
+		"in memory": {shuffled, -1, 1 << 30}, "spilled": {shuffled, -1, 1 << 18}, "unfair sample": {want, -1, 1 << 18},
+		"top ten": {shuffled, 10, 1 << 30}, "none": {shuffled, 0, 1 << 30}, "large limit": {shuffled, 40_000, 1 << 19},
 	} {
 		pool := spill.NewPool(test.memory, t.TempDir())
 		var got []string
@@ -72,5 +82,28 @@ func TestRowsComeOutInOrder(t *testing.T) {
 			t.Errorf("%s: spilled is %v", name, spilled)
 		}
 		pool.Close()
+	}
+}
+
+func TestAFenceCountsThePostsBelow(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 3))
+	for range 300 {
+		base, spread := r.Uint64(), r.IntN(64)
+		near := func() uint64 { return base + r.Uint64()>>(spread+r.IntN(2)*r.IntN(64-spread)) }
+		posts, words := make([]uint64, 1+r.IntN(maxRanges-1)), []uint64{0, 1<<64 - 1}
+		for i := range posts {
+			posts[i] = near()
+			words = append(words, near(), posts[i]-1, posts[i], posts[i]+1)
+		}
+		slices.Sort(posts)
+		var f fence
+		f.set(posts)
+		places := make([]uint8, len(words))
+		f.search(words, places)
+		for i, word := range words {
+			if want, _ := slices.BinarySearch(posts, word); int(places[i]) != want {
+				t.Fatalf("%d is after %d posts, want %d", word, places[i], want)
+			}
+		}
 	}
 }

@@ -17,22 +17,30 @@ func TestQueuesKeepTheirBlocksWithinTheLimit(t *testing.T) {
 	pool, r := NewPool(limit, dir), rand.New(rand.NewPCG(1, 1))
 	defer pool.Close()
 	queues, want := []*Queue{pool.NewQueue(), pool.NewQueue(), pool.NewQueue()}, make([][][]byte, 3)
+	sizes := [][]int64{{0}, {0}, {0}}
 	for i := range 300 {
 		q, block := r.IntN(3), bytes.Repeat([]byte{byte(i)}, r.IntN(1<<r.IntN(19)))
 		if _, err := queues[q].Add(block); err != nil {
 			t.Fatal(err)
 		}
-		want[q] = append(want[q], block)
+		want[q], sizes[q] = append(want[q], block), append(sizes[q], queues[q].Size())
 	}
 	var reader Reader
 	for q, queue := range queues {
 		var got [][]byte
-		err := reader.Each(queue, func(block []byte) error {
+		collect := func(block []byte) error {
 			got = append(got, bytes.Clone(block))
 			return nil
-		})
-		if err != nil || !slices.EqualFunc(got, want[q], bytes.Equal) {
+		}
+		if err := reader.Each(queue, collect); err != nil || !slices.EqualFunc(got, want[q], bytes.Equal) {
 			t.Errorf("queue %d read back differently: %v", q, err)
+		}
+		for start := range want[q] {
+			end := min(start+r.IntN(4), len(want[q]))
+			got = nil
+			if err := reader.Between(queue, sizes[q][start], sizes[q][end], collect); err != nil || !slices.EqualFunc(got, want[q][start:end], bytes.Equal) {
+				t.Errorf("blocks %d to %d of queue %d read back differently: %v", start, end, q, err)
+			}
 		}
 	}
 	if pool.allocated > limit || pool.Spilled() == 0 {

@@ -35,6 +35,9 @@ type stretch struct {
 	first, last []byte // sort keys
 }
 
+// stretchBytes is about what a stretch takes in its two lists.
+const stretchBytes = 256
+
 // After firstBatches, an ascent needs so many groups a batch. Fewer are as well
 // off in a table, whose memory does not grow with the rows.
 const firstBatches, leastGroups = 8, 32
@@ -45,6 +48,7 @@ type climber struct {
 	queue           *spill.Queue
 	stretches       []stretch
 	batches, groups int
+	listed          int // bytes that the stretches take outside the queue
 
 	runs                key.Runs
 	keys                collate.Sorter
@@ -85,7 +89,7 @@ func (a *ascent) keep(worker int, batch *Batch) (bool, error) {
 	}
 	c := a.climber(worker)
 	few := c.batches > firstBatches && c.groups < leastGroups*c.batches && a.config.TableGroups == 0
-	if few || batch.Keys != nil || len(batch.KeyColumns) == 0 || batch.Rows == 0 || !c.continues(batch) {
+	if few || c.listed > a.config.WorkerBytes/4 || batch.Keys != nil || len(batch.KeyColumns) == 0 || batch.Rows == 0 || !c.continues(batch) {
 		a.ended.Store(true)
 		return false, nil
 	}
@@ -146,7 +150,7 @@ func (c *climber) store(batch *Batch) error {
 			return err
 		}
 		kept.end = c.queue.Size()
-		c.stretches = append(c.stretches, kept)
+		c.stretches, c.listed = append(c.stretches, kept), c.listed+stretchBytes+len(kept.first)+len(kept.last)
 	}
 	return nil
 }

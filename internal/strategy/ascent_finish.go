@@ -104,7 +104,7 @@ func (a *ascent) release() {
 	for _, c := range a.climbers {
 		if c != nil {
 			c.queue.Release()
-			c.stretches, c.batches, c.groups = c.stretches[:0], 0, 0
+			c.stretches, c.batches, c.groups, c.listed = c.stretches[:0], 0, 0, 0
 		}
 	}
 }
