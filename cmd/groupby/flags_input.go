@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
+	"github.com/groupby-dev/groupby/internal/convert"
 	"github.com/groupby-dev/groupby/internal/join"
 	"github.com/groupby-dev/groupby/internal/reader"
 	"github.com/groupby-dev/groupby/internal/tempfile"
@@ -74,6 +75,7 @@ type openInput struct {
 	join     *join.Join
 	rejects  *tempfile.Pending
 	progress bool
+	styles   convert.Options
 }
 
 // open starts to read the inputs. wanted has the words that may be columns.
@@ -91,7 +93,7 @@ func (in *inputFlags) open(cmd *cobra.Command, paths, wanted []string, tempDir s
 	if len(paths) == 0 && isTerminal(os.Stdin) {
 		return nil, usage.Errorf("no input: name a file, pipe one in, or give - to type it\nsee %s --help", cmd.CommandPath())
 	}
-	opened := &openInput{progress: !isQuiet(cmd) && isTerminal(os.Stderr)}
+	opened := &openInput{styles: options.Convert, progress: !isQuiet(cmd) && isTerminal(os.Stderr)}
 	options.Wanted, options.TempDir, options.Note = slices.Concat(wanted, join.Words(in.join.On)), tempDir, noteTo(cmd)
 	if in.rejects != "" {
 		if opened.rejects, err = replaceFile(in.rejects); err != nil {

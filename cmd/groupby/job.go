@@ -43,6 +43,7 @@ func (f *jobFlags) withJob(cmd *cobra.Command, paths []string, use func(*openInp
 	var job *engine.Job
 	q, err := query.Parse(f.query.Flags, input.Columns())
 	if err == nil {
+		q.Styles = input.styles
 		job, err = engine.NewJob(q)
 	}
 	if err != nil {

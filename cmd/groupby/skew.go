@@ -114,7 +114,7 @@ func (f *skewFlags) compile(input *openInput) (*engine.Job, skew.Question, error
 			question.Values = append(question.Values, value.Label())
 		}
 	}
-	question.Filtered = q.Where != nil
+	question.Filtered, q.Styles = q.Where != nil, input.styles
 	job, err := engine.NewJob(q)
 	return job, question, err
 }

@@ -61,7 +61,11 @@ func (s *Style) nearMiss(text []byte, problem string) (cause, remedy string) {
 	case problem == notANumber:
 		if parts := withUnit().FindSubmatch(text); parts != nil && len(parts[1])+len(parts[3]) > 0 {
 			unit := strings.TrimSpace(string(parts[1]) + string(parts[3]))
-			return "it has the unit " + usage.Quote(unit), "take the number out with extract(" + identifier(s.column) + ", '-?[0-9][0-9.,]*')"
+			remedy = "take the number out with extract(" + identifier(s.column) + ", '-?[0-9][0-9.,]*')"
+			if !s.markGiven {
+				remedy += " and name its mark with --decimal-point or --decimal-comma"
+			}
+			return "it has the unit " + usage.Quote(unit), remedy
 		}
 	case problem == notADate && shortYear().Match(text):
 		return "its year has two digits, and so no century", "save the file with years of four digits"

@@ -41,10 +41,10 @@ const position = -1
 
 // NewJob compiles a query.
 func NewJob(q *query.Query) (*Job, error) {
-	j := &Job{Query: q, program: expr.NewProgram(q.Zone), plan: aggregate.NewPlan()}
+	j := &Job{Query: q, program: expr.NewProgram(q.Zone, q.Styles), plan: aggregate.NewPlan()}
 	var err error
 	if q.Where != nil {
-		if j.filter, err = expr.NewPredicate(q.Where, q.Zone); err != nil {
+		if j.filter, err = expr.NewPredicate(q.Where, q.Zone, q.Styles); err != nil {
 			return nil, fmt.Errorf("--where: %w", err)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/groupby-dev/groupby/internal/convert"
 	"github.com/groupby-dev/groupby/internal/reader/scan"
 	"github.com/groupby-dev/groupby/internal/vector"
 )
@@ -28,7 +29,7 @@ func BenchmarkEval(b *testing.B) {
 		"extract(region, '[0-9]+')", "long > 0.5", "long * amt", "long + amt", "long / amt", "round(long, 2)", "bin(long, 10)",
 	} {
 		b.Run(text, func(b *testing.B) {
-			program := NewProgram(must(time.LoadLocation("Europe/Berlin")))
+			program := NewProgram(must(time.LoadLocation("Europe/Berlin")), convert.Options{})
 			must(program.Add(must(Parse(text, data.names)), vector.AsWritten))
 			inputs, evaluator := must(data.read(program.Inputs())), program.NewEvaluator()
 			for b.Loop() {

@@ -124,8 +124,12 @@ func (c compiler) mismatch(n *Node, form vector.Form) int {
 }
 
 func (c compiler) convert(n *Node, arg int, form vector.Form) int {
+	styles := c.styles
+	if n.syntax == columnNode {
+		styles = convert.Options{} // it is guarded, and so has been read and printed plainly
+	}
 	// With no sample of the column, no reading can be in doubt.
-	style, _ := convert.Settle(n.blamed(), form, nil, false, convert.Options{})
+	style, _ := convert.Settle(n.blamed(), form, nil, false, styles)
 	return c.add(fmt.Sprint("convert", form), step{
 		args: []int{arg}, role: convertRole,
 		newKernel: func() kernel { return conversion{form, style.NewConverter()} },

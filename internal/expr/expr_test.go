@@ -91,7 +91,7 @@ func (t table) evaluate(text string, form vector.Form, zone *time.Location) (str
 	if err != nil {
 		return "", err
 	}
-	program := NewProgram(zone)
+	program := NewProgram(zone, convert.Options{})
 	if _, err = program.Add(node, form); err != nil {
 		return "", err
 	}
@@ -228,7 +228,7 @@ func TestOutputsKeepTheirForm(t *testing.T) {
 }
 
 func TestEqualExpressionsShareAnOutput(t *testing.T) {
-	program := NewProgram(nil)
+	program := NewProgram(nil, convert.Options{})
 	var outputs []int
 	for _, text := range []string{"n*m", "N * (m)", "n", "if(m > 1, n, 0)"} {
 		node, _ := Parse(text, sample().names)
@@ -256,7 +256,7 @@ func TestMayMatch(t *testing.T) {
 		"d >= '2024-02-01'": false, "d is null": true, "m > 0": false, "not m > 0": false, "coalesce(m, 1) = 1": true, "i > 0": true,
 	} {
 		node, _ := Parse(text, sample().names)
-		predicate, err := NewPredicate(node, nil)
+		predicate, err := NewPredicate(node, nil, convert.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/groupby-dev/groupby/internal/convert"
 	"github.com/groupby-dev/groupby/internal/reader/scan"
 	"github.com/groupby-dev/groupby/internal/vector"
 )
@@ -192,7 +193,7 @@ func TestNumbersAgreeWithTheOracle(t *testing.T) {
 				return z.SetFloat64(nearest)
 			})
 		}
-		program := NewProgram(nil)
+		program := NewProgram(nil, convert.Options{})
 		must(program.Add(must(Parse(f.text, []string{"a", "b", "c"})), vector.AsNumber))
 		evaluator := program.NewEvaluator()
 		for range 3 {
@@ -226,7 +227,7 @@ func TestPredicatesAgreeWithTheOracle(t *testing.T) {
 	g, ruledOut := generator{rand.New(rand.NewPCG(7, 8))}, 0
 	for range 3000 {
 		f := g.condition(g.IntN(4))
-		predicate := must(NewPredicate(must(Parse(f.text, []string{"a", "b", "c"})), nil))
+		predicate := must(NewPredicate(must(Parse(f.text, []string{"a", "b", "c"})), nil, convert.Options{}))
 		selector := predicate.NewEvaluator()
 		for range 3 {
 			data, rows := g.batch()
@@ -255,7 +256,7 @@ func TestPredicatesAgreeWithTheOracle(t *testing.T) {
 func TestBucketsAgreeWithPackageTime(t *testing.T) {
 	r, zone := rand.New(rand.NewPCG(9, 10)), must(time.LoadLocation("Australia/Lord_Howe"))
 	units := []string{"year(t)", "quarter(t)", "month(t)", "week(t)", "day(t)", "hour(t)", "lower(minute(t))", "weekday(t)"}
-	program := NewProgram(zone)
+	program := NewProgram(zone, convert.Options{})
 	for _, text := range units {
 		must(program.Add(must(Parse(text, []string{"t"})), vector.AsWritten))
 	}

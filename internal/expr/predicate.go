@@ -3,6 +3,7 @@ package expr
 import (
 	"time"
 
+	"github.com/groupby-dev/groupby/internal/convert"
 	"github.com/groupby-dev/groupby/internal/reader/scan"
 	"github.com/groupby-dev/groupby/internal/vector"
 )
@@ -10,9 +11,9 @@ import (
 // A Predicate is a condition that chooses rows.
 type Predicate struct{ program *Program }
 
-// NewPredicate compiles a condition; zone is as for NewProgram.
-func NewPredicate(node *Node, zone *time.Location) (*Predicate, error) {
-	program := NewProgram(zone)
+// NewPredicate compiles a condition; zone and styles are as for NewProgram.
+func NewPredicate(node *Node, zone *time.Location, styles convert.Options) (*Predicate, error) {
+	program := NewProgram(zone, styles)
 	program.outputs = []int{compiler{Program: program}.condition(node)}
 	if program.err != nil {
 		return nil, program.err

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/groupby-dev/groupby/internal/convert"
 	"github.com/groupby-dev/groupby/internal/reader/scan"
 	"github.com/groupby-dev/groupby/internal/vector"
 )
@@ -49,6 +50,7 @@ type step struct {
 // A Program is a set of expressions that are evaluated together.
 type Program struct {
 	zone     *time.Location
+	styles   convert.Options
 	steps    []step
 	inputs   []scan.Column
 	outputs  []int
@@ -57,9 +59,11 @@ type Program struct {
 	err      error
 }
 
-// NewProgram returns an empty program that buckets times with an offset in zone.
-func NewProgram(zone *time.Location) *Program {
-	return &Program{zone: cmp.Or(zone, time.UTC), known: map[string]int{}, compiled: map[request]int{}}
+// NewProgram returns an empty program that buckets times with an offset in zone,
+// and reads computed text as numbers and dates in the given styles.
+func NewProgram(zone *time.Location, styles convert.Options) *Program {
+	styles.Nulls = nil // they are about cells
+	return &Program{zone: cmp.Or(zone, time.UTC), styles: styles, known: map[string]int{}, compiled: map[request]int{}}
 }
 
 // Add makes the node's values, in the form, an output, and returns its position.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/groupby-dev/groupby/internal/aggregate"
+	"github.com/groupby-dev/groupby/internal/convert"
 	"github.com/groupby-dev/groupby/internal/expr"
 	"github.com/groupby-dev/groupby/internal/usage"
 )
@@ -27,6 +28,8 @@ type Query struct {
 	Aggregates []Aggregate
 	Where      *expr.Node // nil keeps every row
 	Zone       *time.Location
+	// Styles is how text that expressions compute writes numbers and dates. Parse leaves it plain.
+	Styles convert.Options
 
 	columns []string // of the input
 	values  []Key

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/groupby-dev/groupby/internal/convert"
 	"github.com/groupby-dev/groupby/internal/expr"
 	"github.com/groupby-dev/groupby/internal/usage"
 )
@@ -58,7 +59,7 @@ func (q *Query) Shape(flags ShapeFlags) (*Shape, error) {
 	if flags.Having != "" {
 		node, err := expr.ParseWith(flags.Having, s.Names, s.computedBy)
 		if err == nil {
-			s.Having, err = expr.NewPredicate(node, q.Zone)
+			s.Having, err = expr.NewPredicate(node, q.Zone, convert.Options{})
 		}
 		if err != nil {
 			return nil, fmt.Errorf("--having, which sees the output columns: %w", err)

@@ -162,7 +162,12 @@ func (f *file) label() string {
 
 // Explain adds to the error for an unknown column what the first file shows of
 // its cause. It returns any other error as it is.
-func (in *Input) Explain(err error) error { return in.first.explain(err) }
+func (in *Input) Explain(err error) error {
+	if _, unknown := errors.AsType[*usage.UnknownColumn](err); unknown && len(in.entries) > 1 {
+		return in.first.blame(in.first.explain(err))
+	}
+	return in.first.explain(err)
+}
 
 func (f *file) explain(err error) error {
 	unknown, ok := errors.AsType[*usage.UnknownColumn](err)

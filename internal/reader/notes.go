@@ -6,16 +6,17 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/groupby-dev/groupby/internal/reader/csv"
 	"github.com/groupby-dev/groupby/internal/usage"
 )
 
 // notes gathers what the user may want to know of a scan that went well.
 type notes struct {
-	titles, totals, headless perFile
-	header                   string
-	empty                    int64
-	skipped, skippedLines    int64
-	firstSkipped             string
+	titles, rules, headless, totals perFile
+	header                          string
+	empty                           int64
+	skipped, skippedLines           int64
+	firstSkipped                    string
 
 	rows  int64  // of the file so far
 	total string // the note, should the file have no more rows
@@ -43,12 +44,8 @@ func (p perFile) String() string {
 }
 
 func (l *ledger) note(r *report) {
-	if r.piece == 0 && r.pieces != nil && r.dialect != nil && r.dialect.Titles > 0 {
-		l.titles.add(fmt.Sprintf("%s: passed over %s above the header, %s; --skip-rows or --no-header would say otherwise",
-			r.label(), counted(int64(r.dialect.Titles), "title row"), usage.Quote(r.dialect.Header)))
-	}
-	if r.piece == 0 && r.pieces != nil && r.dialect != nil && r.dialect.HeaderLooksLikeData {
-		l.headless.add(fmt.Sprintf("%s: %s was taken for the header, but looks like data; --no-header would count it", r.label(), usage.Quote(r.dialect.Header)))
+	if r.piece == 0 && r.pieces != nil && r.dialect != nil {
+		l.noteTop(r.label(), r.dialect)
 	}
 	if r.header != nil && l.header == "" {
 		l.header = fmt.Sprintf("%s: %s repeats the header and was counted; name each file as an input instead of joining them",
@@ -75,8 +72,21 @@ func (l *ledger) note(r *report) {
 	}
 }
 
+func (n *notes) noteTop(file string, d *csv.Dialect) {
+	if d.Titles > 0 {
+		n.titles.add(fmt.Sprintf("%s: passed over %s above the header, %s; --skip-rows or --no-header would say otherwise",
+			file, counted(int64(d.Titles), "title row"), usage.Quote(d.Header)))
+	}
+	if d.Ruled {
+		n.rules.add(file + ": passed over the line of dashes under the header")
+	}
+	if d.HeaderLooksLikeData {
+		n.headless.add(fmt.Sprintf("%s: %s was taken for the header, but looks like data; --no-header would count it", file, usage.Quote(d.Header)))
+	}
+}
+
 func (n *notes) all(s *scanner) []string {
-	all := []string{n.titles.String(), n.headless.String(), n.header, n.totals.String()}
+	all := []string{n.titles.String(), n.rules.String(), n.headless.String(), n.header, n.totals.String()}
 	if n.empty > 0 {
 		all = append(all, fmt.Sprintf("passed over %s; --keep-empty-rows counts such rows, as missing values", counted(n.empty, "empty row")))
 	}

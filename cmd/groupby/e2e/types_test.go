@@ -22,7 +22,8 @@ func integers(t *testing.T, k, v []int64) string {
 	}
 	var out bytes.Buffer
 	writer := file.NewParquetWriter(&out, schema.MustGroup(schema.NewGroupNode("schema", parquet.Repetitions.Required, fields, -1)))
-	group := writer.AppendRowGroup()
+	group, err := writer.AppendRowGroupChecked()
+	s.must(err)
 	for _, values := range [][]int64{k, v} {
 		column, err := group.NextColumn()
 		s.must(err)

@@ -52,6 +52,8 @@ type Dialect struct {
 	Titles int
 	// Header is that row as it was written, if there is one.
 	Header string
+	// Ruled says that a line of dashes under it was passed over.
+	Ruled bool
 	// HeaderLooksLikeData says that it has a number wherever the row below it does.
 	HeaderLooksLikeData bool
 
@@ -118,9 +120,14 @@ func Detect(top []byte, whole bool, opts Options) (*Dialect, error) {
 	if err := t.checkHeader(opts); err != nil {
 		return nil, err
 	}
-	if d.name(t, opts.NoHeader); !opts.NoHeader && t.header+1 < len(t.rows) {
+	d.name(t, opts.NoHeader)
+	below := t.rows[t.header+1:]
+	if d.Ruled = !opts.NoHeader && len(d.Names) > 1 && len(below) > 0 && d.isRule(lines[below[0].start:below[0].end]); d.Ruled {
+		d.Body, below = below[0].end, below[1:]
+	}
+	if !opts.NoHeader && len(below) > 0 {
 		named := slices.ContainsFunc(t.holds(t.header, opts.Wanted), func(name string) bool { return !isNumeric(name) })
-		d.compareHeader(t.cells(lines, t.rows[t.header+1].start), named)
+		d.compareHeader(t.cells(lines, below[0].start), named)
 	}
 	d.Body = min(d.Body, len(top))
 	return d, nil

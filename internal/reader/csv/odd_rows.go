@@ -72,6 +72,11 @@ func (d *Dialect) compareHeader(below []string, named bool) {
 	d.HeaderLooksLikeData = d.HeaderLooksLikeData && !d.headerStandsOut
 }
 
+// isRule reports whether a row is the line that Markdown and SQL shells draw under a header.
+func (d *Dialect) isRule(row []byte) bool {
+	return bytes.Contains(row, []byte("---")) && len(bytes.Trim(row, "-+: \t\r\n"+string(d.separator))) == 0
+}
+
 // isNumeric reports whether a cell is written as a number or a date could be.
 func isNumeric(cell string) bool {
 	const digits = "0123456789"
