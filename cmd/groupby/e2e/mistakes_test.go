@@ -43,6 +43,7 @@ func TestRowsThatAreNotData(t *testing.T) {
 		readsAsTiny("psql", " k | v\n---+---\n a | 1\n a | 2\n", ""),
 		prints("dashes as data", "k,v\n-,-\n---,1\n", "run -k k", "k,count\n-,1\n---,1\n"),
 		refuses("lines below a rule", "k,v\n---,---\na,x\n", sumByKey, badData, "line 3"),
+		refuses("a code fence", "```csv\n"+tiny+"```\n", sumByKey, badData, "line 5", "code fence"),
 		prints("no header", "a,10\na,20\n", "run -k 1", "a,count\na,1\n").noting("--no-header"),
 		prints("years for names", "k,2024\na,20\n", "run -k k -a sum(2024)", "k,2024_sum\na,20\n").silently(),
 		refuses("a total among dates", "d,v\n2024-01-01,1\nTotal,1\n", "run -k month(d)", badData, "looks like a total", "--where"),

@@ -217,7 +217,9 @@ func (p *Parser) admit(starts []uint32, kind rowKind) bool {
 		}
 		return false
 	case width != p.width || !p.sparesAreEmpty(starts, 1):
-		fault = p.wrongWidth(width)
+		if fault = p.wrongWidth(width); bytes.HasPrefix(row, []byte("```")) {
+			fault = scan.Fault{Problem: "is a Markdown code fence, not a row", Remedy: "take it out of the file"}
+		}
 	default:
 		p.Starts = append(p.Starts, uint32(start))
 		return true
