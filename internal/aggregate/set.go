@@ -100,6 +100,7 @@ func (s *Set) update(a accumulator, slot *slot, ids []uint32, columns []*vector.
 // Export returns the state of the given groups, in the vectors of columns.
 func (s *Set) Export(ids []uint32, columns []*vector.Vector) []*vector.Vector {
 	columns = vector.Resized(columns, len(s.accumulators))
+	mem.Prefetch(s.cells.words, s.cells.stride(), ids)
 	for i, a := range s.accumulators {
 		a.export(ids, columns[i])
 	}

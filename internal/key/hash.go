@@ -19,6 +19,15 @@ const Buckets = 256
 // Bucket returns which of the Buckets a key falls in.
 func Bucket(hash uint64) uint8 { return uint8(hash >> 56) }
 
+// Routes returns each key's Bucket, in the memory of routes.
+func (b *Batch) Routes(routes []uint8) []uint8 {
+	routes = vector.Sized(routes[:0], len(b.Hashes))
+	for i, hash := range b.Hashes[:len(routes)] {
+		routes[i] = Bucket(hash)
+	}
+	return routes
+}
+
 // Owner returns which of n workers, reducers or passes a key belongs to.
 func Owner(hash uint64, n int) int { return int(uint64(uint32(hash>>24)) * uint64(n) >> 32) }
 

@@ -27,6 +27,13 @@ type keyRange struct {
 	rows  atomic.Int64
 }
 
+func (r *keyRange) size() int64 {
+	if r.queue == nil {
+		return int64(r.held.size())
+	}
+	return r.queue.Size()
+}
+
 // division is a set of ranges and the borders between them.
 type division struct {
 	ranges []*keyRange
@@ -160,18 +167,22 @@ func (l *loader) each(r *keyRange, visit func(columns []*vector.Vector) error) e
 	})
 }
 
-// load returns a range's rows, which last until the next call, and empties it.
-func (l *loader) load(r *keyRange) (rows, error) {
-	if r.queue == nil {
-		return r.held, nil
+// load returns the ranges' rows, which last until the next call, and empties them.
+func (l *loader) load(ranges []*keyRange) (rows, error) {
+	if ranges[0].queue == nil {
+		return ranges[0].held, nil
 	}
-	defer r.queue.Release()
 	l.loaded.clear()
-	err := l.each(r, func(columns []*vector.Vector) error {
-		l.loaded.append(columns)
-		return nil
-	})
-	return l.loaded, err
+	for _, r := range ranges {
+		err := l.each(r, func(columns []*vector.Vector) error {
+			l.loaded.append(columns)
+			return nil
+		})
+		if r.queue.Release(); err != nil {
+			return nil, err
+		}
+	}
+	return l.loaded, nil
 }
 
 // subdivide returns a range as ranges that are small enough to sort.

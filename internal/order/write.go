@@ -8,28 +8,36 @@ import (
 	"github.com/groupby-dev/groupby/internal/vector"
 )
 
-// maxPieceRows bounds what a worker formats before it writes.
-const maxPieceRows = 1 << 16
+const (
+	// minTaskRows are worth a turn, which takes a thread to be woken. Smaller ranges are joined.
+	minTaskRows = 1 << 12
+	// maxPieceRows bounds what a worker formats before it writes.
+	maxPieceRows = 1 << 16
+)
 
 // write has the workers sort and format the ranges, and flush them in turn.
 func (s *Sorter) write(ctx context.Context, ranges []*keyRange) (int, error) {
-	starts, total := make([]int, len(ranges)), 0
-	for i, r := range ranges {
-		starts[i], total = total, total+int(r.rows.Load())
+	var tasks [][]*keyRange
+	starts, total, size := []int{0}, 0, int64(0)
+	for first, i := 0, 0; i < len(ranges); i++ {
+		total, size = total+int(ranges[i].rows.Load()), size+ranges[i].size()
+		if total-starts[len(tasks)] >= minTaskRows || size >= int64(s.WorkerBytes/16) || i == len(ranges)-1 {
+			tasks, starts, first, size = append(tasks, ranges[first:i+1]), append(starts, total), i+1, 0
+		}
 	}
 	if s.Limit >= 0 {
 		total = min(total, s.Limit)
 	}
 	turns := parallel.NewTurns()
-	return total, parallel.Each(ctx, s.Workers, len(ranges), func(ctx context.Context, number, i int) error {
+	return total, parallel.Each(ctx, s.Workers, len(tasks), func(ctx context.Context, number, i int) error {
 		at, w := starts[i], s.worker(number)
-		if at >= total || ranges[i].rows.Load() == 0 {
+		if at >= total || at == starts[i+1] {
 			return nil
 		}
 		if w.sink == nil {
 			w.sink = s.newSink()
 		}
-		columns, err := w.load(ranges[i])
+		columns, err := w.load(tasks[i])
 		if err != nil {
 			return err
 		}

@@ -45,7 +45,7 @@ const (
 	// A table that does not pay is passed by for so many times the rows that it
 	// took, which bounds what the trials cost; the wait doubles up to the second.
 	firstBypass, longestBypass = 16, 64
-	// serialMergeBytes of tables are merged sooner by one worker than by way of buckets.
+	// serialMergeBytes of tables are merged sooner by one worker than by all.
 	serialMergeBytes = 2 << 20
 )
 
@@ -134,6 +134,10 @@ func (a *auto) Finish(ctx context.Context, emit Emit) error {
 	if a.flushes.Load() == 0 && (size <= serialMergeBytes || len(a.workers) == 1) {
 		return emitMerged(tables, emit)
 	}
+	if a.flushes.Load() == 0 {
+		defer clear(a.workers)
+		return mergeByBucket(ctx, a.config, tables, emit)
+	}
 	err := parallel.Each(ctx, len(a.workers), len(a.workers), func(_ context.Context, _, worker int) error {
 		w := a.workers[worker]
 		if w == nil {
@@ -193,5 +197,5 @@ func (a *auto) Reason() string {
 	case a.flushes.Load() > 0:
 		return "the groups were many or large, so each worker's table was merged through 256 buckets"
 	}
-	return "the groups were few, so each worker kept a table and these were merged at the end"
+	return "the groups were few enough that each worker kept a table and these were merged at the end"
 }

@@ -88,11 +88,7 @@ func withKeys(columns []*vector.Vector, batch *Batch) []*vector.Vector {
 
 // add takes a batch of rows or of state.
 func (w *bucketWorker) add(batch *Batch) error {
-	hashes := batch.Encode(w.config).Hashes
-	w.routes = vector.Sized(w.routes[:0], len(hashes))
-	for i, hash := range hashes[:len(w.routes)] {
-		w.routes[i] = key.Bucket(hash)
-	}
+	w.routes = batch.Encode(w.config).Routes(w.routes)
 	w.columns = withKeys(w.columns[:0], batch)
 	return w.scatterer.Add(int(batch.Feed), w.columns, w.routes)
 }

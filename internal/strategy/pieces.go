@@ -34,7 +34,7 @@ type piece[I index.Index] struct {
 }
 
 // A piece takes about this much from all the sets together.
-const pieceGroups, pieceBytes = 1 << 14, 4 << 20
+const pieceGroups, pieceBytes = 1 << 13, 4 << 20
 
 func (m pieceMerge[I]) run(ctx context.Context, config *Config, emit Emit) error {
 	groups, size := 0, 0
@@ -63,6 +63,13 @@ func (m pieceMerge[I]) run(ctx context.Context, config *Config, emit Emit) error
 		}
 		return emit(worker, p.table)
 	})
+}
+
+// assign numbers the keys that from lists for one set.
+func (p *piece[I]) assign(set int, keys *key.Batch) error {
+	p.to[set] = vector.Sized(p.to[set], len(p.from[set]))
+	p.keys.Select(keys, p.from[set])
+	return p.index.Assign(&p.keys, p.to[set])
 }
 
 // gather folds in the state of each set, starting with the given one. A set is

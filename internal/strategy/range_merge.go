@@ -5,7 +5,6 @@ import (
 
 	"github.com/groupby-dev/groupby/internal/parallel"
 	"github.com/groupby-dev/groupby/internal/strategy/index"
-	"github.com/groupby-dev/groupby/internal/vector"
 )
 
 // mergeRanges brings hash tables to one size, so that a key has the same home
@@ -28,9 +27,7 @@ func mergeRanges(ctx context.Context, config *Config, tables []*Table, emit Emit
 	number := func(p *piece[*index.RobinHood], part, parts int) error {
 		for s, hash := range hashes {
 			p.from[s] = hash.InRange(p.from[s], part, parts)
-			p.to[s] = vector.Sized(p.to[s], len(p.from[s]))
-			p.keys.Select(hash.Keys(), p.from[s])
-			if err := p.index.Assign(&p.keys, p.to[s]); err != nil {
+			if err := p.assign(s, hash.Keys()); err != nil {
 				return err
 			}
 		}

@@ -8,7 +8,6 @@ import (
 	"github.com/groupby-dev/groupby/internal/key"
 	"github.com/groupby-dev/groupby/internal/parallel"
 	"github.com/groupby-dev/groupby/internal/strategy/index"
-	"github.com/groupby-dev/groupby/internal/vector"
 )
 
 // lockedTable is a hash table, made when it is first needed, that any worker may fold into.
@@ -79,10 +78,7 @@ func (s *sharded) Add(worker int, batch *Batch) error {
 }
 
 func (w *shardWorker) divide(batch *Batch) error {
-	w.routes = vector.Sized(w.routes[:0], batch.Rows)
-	for row, hash := range batch.Keys.Hashes {
-		w.routes[row] = key.Bucket(hash)
-	}
+	w.routes = batch.Keys.Routes(w.routes)
 	var bounds [1 + key.Buckets]uint32
 	w.order = block.SortByRoute(w.order, w.routes, (*[key.Buckets]uint32)(bounds[1:]))
 	tables := &w.sets[w.number%len(w.sets)]

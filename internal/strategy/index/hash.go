@@ -12,8 +12,8 @@ import (
 // Hash is open addressing with linear probing. A slot is two words that hold a
 // short key itself and its number, so finding one touches one cache line.
 //
-// A batch is probed twice. The first pass looks only at each key's home slot and
-// has no branch, so its cache misses overlap; the second deals with the rest.
+// A batch is probed in passes. The first ones look at one slot for each key and
+// have no branch, so their cache misses overlap; the last deals with the rest.
 // The zero Hash is empty.
 type Hash struct {
 	numbered
@@ -68,8 +68,7 @@ func (h *Hash) Assign(keys *key.Batch, ids []uint32) error {
 	if h.keys.Len()+len(ids) > MaxKeys {
 		return ErrFull
 	}
-	h.probeHomes(keys, ids)
-	h.missed = listUnknown(h.missed, ids)
+	h.missed = h.probe(keys, ids, h.missed)
 	h.prefetchTexts(keys)
 	room := capacity(len(h.slots)) - h.keys.Len()
 	for _, row := range h.missed {
@@ -95,6 +94,40 @@ func (h *Hash) Assign(keys *key.Batch, ids []uint32) error {
 	return nil
 }
 
+// probe finds the short keys that are at or near their home slots, and returns
+// the other rows in the memory of missed. It looks a slot further for as long as
+// that finds many.
+func (h *Hash) probe(keys *key.Batch, ids, missed []uint32) []uint32 {
+	const fewRows = 8
+	h.probeHomes(keys, ids)
+	missed = listUnknown(missed, ids)
+	for distance, before := uint64(1), len(ids); len(missed) > fewRows && 3*len(missed) < 2*before; distance++ {
+		before = len(missed)
+		h.probeBeyond(keys, ids, missed, distance)
+		n := 0
+		for _, row := range missed {
+			missed[n] = row
+			n += int(ids[row] / unknown)
+		}
+		missed = missed[:n]
+	}
+	return missed
+}
+
+func (h *Hash) probeBeyond(keys *key.Batch, ids, rows []uint32, distance uint64) {
+	slots, mask := h.slots, uint64(len(h.slots)-1)
+	views, hashes := keys.Views[:len(ids)], keys.Hashes[:len(ids)]
+	for _, row := range rows {
+		ids[row] = slots[(hashes[row]+distance)&mask].match(views[row])
+	}
+}
+
+// match returns the slot's number, with the unknown bit unless it holds that short key.
+func (s *slot) match(view vector.View) uint32 {
+	differs := (s.Head&^idBits ^ (view.Head + 1)) | (s.Tail ^ view.Tail)
+	return s.id() | uint32((differs|-differs)>>32)&unknown
+}
+
 // probeHomes sets the ids of the short keys that are in their home slots, and
 // the unknown bit in those of the others. Listing the others here would make the
 // address of a store hang on each load, and so stop the loads from overlapping.
@@ -108,9 +141,7 @@ func (h *Hash) probeHomes(keys *key.Batch, ids []uint32) {
 		mem.Prefetch(words, 2, ids)
 	}
 	for i, view := range views {
-		home := slots[hashes[i]&mask]
-		differs := (home.Head&^idBits ^ (view.Head + 1)) | (home.Tail ^ view.Tail)
-		ids[i] = home.id() | uint32((differs|-differs)>>32)&unknown
+		ids[i] = slots[hashes[i]&mask].match(view)
 	}
 }
 
@@ -165,12 +196,9 @@ func (h *Hash) findLong(text []byte, hash uint64) *slot {
 }
 
 func (h *Hash) resize(slots int) {
-	if slots > cap(h.slots) {
-		h.slots = make([]slot, slots)
-	} else {
-		h.slots = h.slots[:slots]
-		clear(h.slots)
-	}
+	h.slots = vector.Reserved(h.slots[:0], slots)[:slots]
+	// Fresh memory too: a page that is first read and then written faults twice.
+	clear(h.slots)
 	mask := uint64(slots - 1)
 	for id, hash := range h.keys.Hashes {
 		at := hash & mask

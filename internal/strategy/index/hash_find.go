@@ -15,8 +15,7 @@ func (f *Finder) Find(h *Hash, keys *key.Batch, found []uint32) {
 		clear(found)
 		return
 	}
-	h.probeHomes(keys, found)
-	f.missed = listUnknown(f.missed, found)
+	f.missed = h.probe(keys, found, f.missed)
 	for _, row := range f.missed {
 		if view, hash := keys.Views[row], keys.Hashes[row]; view.Len() <= vector.MaxInline {
 			found[row] = h.findShort(view, hash).id()
