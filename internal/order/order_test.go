@@ -2,6 +2,7 @@ package order
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -104,6 +105,48 @@ func TestAFenceCountsThePostsBelow(t *testing.T) {
 			if want, _ := slices.BinarySearch(posts, word); int(places[i]) != want {
 				t.Fatalf("%d is after %d posts, want %d", word, places[i], want)
 			}
+		}
+	}
+}
+
+func TestALimitKeepsTheStartOfTheFullOrder(t *testing.T) {
+	r := rand.New(rand.NewPCG(4, 4))
+	for round := range 24 {
+		kind, spread := []vector.Type{vector.Decimal, vector.Float64}[round%2], int64(1)<<r.IntN(60)
+		batches := make([][]*vector.Vector, 12)
+		for b := range batches {
+			names, values := new(vector.Vector), &vector.Vector{Type: kind, Layout: vector.Ints, Scale: r.IntN(3)}
+			if kind == vector.Float64 {
+				values.Layout, values.Scale = vector.Floats, 0
+			}
+			for range 500 {
+				names.AppendBytes(fmt.Append(nil, "k", r.Uint64()))
+				switch n := r.Int64N(2*spread) - spread; {
+				case r.IntN(50) == 0:
+					values.AppendMissing()
+				case kind == vector.Float64:
+					values.Floats = append(values.Floats, float64(n*r.Int64N(2))/float64(r.IntN(2000)))
+				default:
+					values.Ints = append(values.Ints, n)
+				}
+			}
+			batches[b] = []*vector.Vector{names, values}
+		}
+		terms := []collate.Term{{Column: 1, Type: kind, ByValue: true, Descending: round/2%2 == 0}, {}}
+		first := func(limit int) (got []string) {
+			config := Config{Terms: terms, Limit: limit, Workers: 1, WorkerBytes: 1 << 30}
+			sorter := New(config, func() Sink { return &collector{all: &got} })
+			var err error
+			for _, batch := range batches {
+				err = errors.Join(err, sorter.Add(0, batch))
+			}
+			if _, failed := sorter.Finish(t.Context()); errors.Join(err, failed) != nil {
+				t.Fatal(err, failed)
+			}
+			return got
+		}
+		if got, want := first(40), first(-1)[:40]; !slices.Equal(got, want) {
+			t.Fatalf("round %d: got %v, want %v", round, got, want)
 		}
 	}
 }
