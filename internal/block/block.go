@@ -13,6 +13,15 @@ import (
 // padding ends a block, so that its last values can be read as whole words.
 const padding = 16
 
+// These loops have twins in assembly, which take their place where they can run.
+var (
+	copyTexts = copyTextsPortable
+	viewTexts = viewTextsPortable
+	narrow    = narrowPortable
+	widen     = widenPortable
+	bounds    = boundsPortable
+)
+
 // An Encoder makes one worker's blocks.
 type Encoder struct {
 	out   []byte

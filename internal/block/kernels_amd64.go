@@ -8,22 +8,14 @@ import (
 	"github.com/groupby-dev/groupby/internal/vector"
 )
 
-// The compiler would branch on a text's length, which a mix of long and short
-// ones makes unpredictable, and it uses no vector instructions.
-var (
-	copyTexts = copyTextsPortable
-	viewTexts = viewTextsPortable
-	narrow    = narrowPortable
-	widen     = widenPortable
-	bounds    = boundsPortable
-)
-
 // narrowings and widenings are, by width, the shuffles of a pair of words.
 var narrowings, widenings [9][16]byte
 
 // textMasks keep, by length, the bytes that a view takes from four before its text on.
 var textMasks [vector.MaxInline + 2][16]byte
 
+// The compiler would branch on a text's length, which a mix of long and short
+// ones makes unpredictable, and it uses no vector instructions.
 func init() {
 	if !cpu.X86.HasAVX2 {
 		return
