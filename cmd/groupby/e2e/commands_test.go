@@ -1,16 +1,23 @@
 package e2e
 
 import (
+	"os"
 	"strings"
 	"testing"
 )
+
+func TestCompare(t *testing.T) {
+	if os.Getenv("GROUPBY_TEST_EXEC") != "" {
+		t.Skip("compare starts copies of itself, which an emulator does not follow")
+	}
+	check(t, shows("compare", shop, "compare in.csv -k qty -v price", "auto", "two-level", "skip-list", `[KM]i?B`, "same|identical"))
+}
 
 func TestCommands(t *testing.T) {
 	rules := []rule{
 		shows("version", "", "--version", `groupby.*\S`),
 		shows("columns", shop, "columns in.csv", `city.*text.*Oslo`, `qty.*(integer|number).*2`, `day.*date.*2024-01-31`),
 		shows("strategies", "", "strategies", "wins", "loses", "hash-map", "shared-lock-free", "salted"),
-		shows("compare", shop, "compare in.csv -k qty -v price", "auto", "two-level", "skip-list", `[KM]i?B`, "same|identical"),
 		shows("completion script", "", "completion bash", "groupby"),
 		shows("column names complete", shop, "__complete run in.csv --key ci", `(?m)^city\b`),
 		prints("a clean run says nothing", shop, "run in.csv", "count\n6\n").silently(),
