@@ -54,7 +54,9 @@ func (l *leaders) prune(config *Config, keys *collate.Sorter) {
 	keys.Encode(config.Terms, l.kept, l.kept.len())
 	sorted := keys.Sort()
 	l.cutoff = append(l.cutoff[:0], keys.Key(int(sorted[config.Limit]))...)
-	l.bound(&config.Terms[0], int(sorted[config.Limit]))
+	if len(config.Terms) > 0 {
+		l.bound(&config.Terms[0], int(sorted[config.Limit]))
+	}
 	l.taken = vector.TakeAll(l.taken, l.kept, sorted[:config.Limit])
 	l.spare.clear()
 	l.spare.append(l.taken)

@@ -77,6 +77,7 @@ func TestShapingTheResult(t *testing.T) {
 			"city,item,count\nRome,jam,1\nOslo,jam,1\nBern,oil,1\n"),
 		prints("sort by value", "k,v\na,10\nb,9\nc,-1\n", "run -k k -a sum(v) --sort v_sum", "k,v_sum\nc,-1\nb,9\na,10\n"),
 		shows("sort none", shop, "run -k city --sort none", `^city,count\n(\w+,\d\n){3}$`, "Oslo,3", "Bern,2", "Rome,1"),
+		prints("limit 0 with no key", shop, "run --limit 0", "count\n"),
 		prints("limit beyond the end", shop, "run -k item --limit 99", "item,count\njam,2\noil,1\ntea,3\n"),
 		prints("having comes before limit", shop, "run -k city -a n=sum(qty) --having 'n > 4' --limit 1", "city,n\nOslo,8\n"),
 		prints("share counts groups that having drops", shop, "run -k city -a count,share --having 'count = 3'",
