@@ -37,9 +37,9 @@ type Config struct {
 	Pool        *spill.Pool
 }
 
-// sampleRows evens the ranges out to about an eighth, and is sorted in well
-// under a millisecond. A smaller result is sorted by one worker.
-const sampleRows = 1 << 14
+// sampleRows evens the ranges out to about a sixth, and is sorted in about a
+// millisecond. A smaller result is sorted by one worker.
+const sampleRows = 1 << 13
 
 // A Sorter takes rows from all workers, then writes them.
 type Sorter struct {
@@ -97,25 +97,27 @@ func (s *Sorter) Add(number int, columns []*vector.Vector) error {
 }
 
 func (s *Sorter) add(w *worker, columns []*vector.Vector) error {
-	if s.divided.Load() == nil && s.hold(columns) {
-		return nil
+	if s.divided.Load() == nil {
+		if columns = s.hold(columns); columns == nil {
+			return nil
+		}
 	}
 	return w.route(&s.Config, s.divided.Load(), &w.keys, columns)
 }
 
-// hold adds rows to the sample and reports true, unless that is complete.
-func (s *Sorter) hold(columns []*vector.Vector) bool {
+// hold adds rows to the sample until that is complete, and returns the rows that
+// are now to be routed: none, the whole sample, or those given.
+func (s *Sorter) hold(columns []*vector.Vector) []*vector.Vector {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.divided.Load() != nil {
-		return false
+		return columns
 	}
-	if s.sample.len() < sampleRows && s.sample.size() < s.WorkerBytes/8 {
-		s.sample.append(columns)
-		return true
+	if s.sample.append(columns); s.sample.len() < sampleRows && s.sample.size() < s.WorkerBytes/8 {
+		return nil
 	}
 	s.divided.Store(divide(&s.Config, s.sample, maxRanges))
-	return false
+	return s.sample
 }
 
 // Finish hands the rows to the sinks, in order, and returns how many they were.
@@ -142,10 +144,6 @@ func (s *Sorter) ranges(ctx context.Context) ([]*keyRange, error) {
 		whole := &keyRange{held: s.sample}
 		whole.rows.Store(int64(s.sample.len()))
 		return []*keyRange{whole}, nil
-	}
-	first := s.worker(0)
-	if err := first.route(&s.Config, divided, &first.keys, s.sample); err != nil {
-		return nil, err
 	}
 	err := parallel.Each(ctx, s.Workers, s.Workers, func(_ context.Context, _, number int) error {
 		return s.worker(number).scatterer.Flush()
