@@ -38,13 +38,20 @@ func execute(args []string) int {
 		return 0
 	}
 	tell(err.Error())
-	if !started {
+	if !started && command == root && len(args) > 0 && exists(args[0]) {
+		tell("to group a file, write: groupby run " + args[0] + " ...")
+	} else if !started {
 		fmt.Fprintf(os.Stderr, "see %s --help\n", command.CommandPath())
 	}
 	if !started || errors.As(err, new(usage.Error)) {
 		return exitWrongCall
 	}
 	return exitBadData
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // tell writes a message to stderr. It may hold names from the user's files.

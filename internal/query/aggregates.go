@@ -53,7 +53,9 @@ func parseAggregate(item string, values []Key, columns []string) ([]Aggregate, e
 		name, args = "distinct", args[len(args)-len(rest):]
 	}
 	function, known := aggregate.Lookup(name, false)
-	switch {
+	switch as := strings.LastIndex(strings.ReplaceAll(source, " AS ", " as "), " as "); {
+	case !known && as > 0:
+		return nil, usage.Errorf("the name goes first: write %s", usage.Quote(source[as+len(" as "):]+"="+source[:as]))
 	case !known && strings.Contains(name, "("), isCall && closesEarly(args) && !isColumn(args, columns):
 		return nil, usage.Errorf("%s is not an aggregate, which is written name(arguments); arithmetic goes inside the brackets", usage.Quote(source))
 	case !known:
