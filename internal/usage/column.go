@@ -2,6 +2,7 @@ package usage
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -34,15 +35,10 @@ type UnknownColumn struct {
 }
 
 func (e *UnknownColumn) Error() string {
-	if len(e.columns) > 0 && looksLikeJSON(strings.TrimSpace(e.columns[0])) {
+	if len(e.columns) == 1 && slices.Contains([]string{"{", "}", "[", "]"}, strings.TrimSpace(e.columns[0])) {
 		return fmt.Sprintf("no column %s: the input looks like JSON, and groupby reads CSV and Parquet", Quote(e.Name))
 	}
 	return fmt.Sprintf("no column %s%s\nthe columns are: %s", Quote(e.Name), Suggest(e.Name, e.columns), list(e.columns))
-}
-
-// looksLikeJSON reports whether a header's first cell is rather part of a JSON text.
-func looksLikeJSON(cell string) bool {
-	return len(cell) == 1 && strings.ContainsAny(cell, "{}[]") || strings.HasPrefix(strings.TrimPrefix(cell, "["), `{"`)
 }
 
 // Named returns the positions of the columns whose names match asked best.
