@@ -191,7 +191,7 @@ func (f *file) headerHint(asked string) string {
 	only := f.names[0]
 	rest, starts := strings.CutPrefix(only, asked)
 	switch position, _ := strconv.Atoi(strings.TrimPrefix(asked, "c")); {
-	case strings.HasPrefix(only, `{"`) || strings.HasPrefix(only, "[{"):
+	case csv.LooksLikeJSON(only):
 		return "this looks like JSON; only CSV and Parquet can be read"
 	case position > 0 && position <= len(f.names):
 		return "if the file has no header, use --no-header"

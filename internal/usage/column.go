@@ -2,7 +2,6 @@ package usage
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -35,9 +34,6 @@ type UnknownColumn struct {
 }
 
 func (e *UnknownColumn) Error() string {
-	if len(e.columns) == 1 && slices.Contains([]string{"{", "}", "[", "]"}, strings.TrimSpace(e.columns[0])) {
-		return fmt.Sprintf("no column %s: the input looks like JSON, and groupby reads CSV and Parquet", Quote(e.Name))
-	}
 	return fmt.Sprintf("no column %s%s\nthe columns are: %s", Quote(e.Name), Suggest(e.Name, e.columns), list(e.columns))
 }
 

@@ -188,7 +188,7 @@ func (t *table) checkHeader(opts Options) error {
 		fault.Problem = fmt.Sprintf("has over %s columns, which is the limit", humanize.Comma(maxColumns))
 	case int64(len(bytes.TrimRight(text, "\r\n"))) > opts.MaxRowSize:
 		fault = longRow(text, opts.MaxRowSize)
-	case header.kind != wellFormed && !opts.NoHeader && bytes.HasPrefix(bytes.TrimPrefix(text, []byte("[")), []byte(`{"`)):
+	case header.kind != wellFormed && !opts.NoHeader && LooksLikeJSON(string(text)):
 		fault.Problem = "looks like JSON, and groupby reads CSV and Parquet"
 	case header.kind != wellFormed && !opts.NoHeader:
 		fault = scan.Fault{Problem: "has a quote that is not closed at the end of its field", Remedy: "if this is not the header, use --skip-rows"}

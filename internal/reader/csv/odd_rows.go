@@ -83,6 +83,12 @@ func isNumeric(cell string) bool {
 	return strings.ContainsAny(cell, digits) && strings.Trim(cell, digits+" +-.,:/$€£TZ") == ""
 }
 
+// LooksLikeJSON reports whether a header, or its first cell, is rather part of a JSON text.
+func LooksLikeJSON(header string) bool {
+	header = strings.TrimSpace(header)
+	return len(header) == 1 && strings.Contains("{}[]", header) || strings.HasPrefix(header, `{"`) || strings.HasPrefix(header, "[{")
+}
+
 // LooksLikeTotal reports whether the first text in a row is a word for a total.
 func (d *Dialect) LooksLikeTotal(row []byte) bool {
 	for _, cell := range d.cells(row, 0) {
