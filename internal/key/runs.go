@@ -22,14 +22,15 @@ func (r *Runs) Find(columns []*vector.Vector, rows int) bool {
 	if rows < probeRows {
 		return false
 	}
-	if r.find(columns, probeRows); len(r.Starts) > probeRuns {
+	if r.Divide(columns, probeRows); len(r.Starts) > probeRuns {
 		return false
 	}
-	r.find(columns, rows)
+	r.Divide(columns, rows)
 	return true
 }
 
-func (r *Runs) find(columns []*vector.Vector, rows int) {
+// Divide sets r to the runs of one row or more, however short they are.
+func (r *Runs) Divide(columns []*vector.Vector, rows int) {
 	r.Of, r.Starts = vector.Sized(r.Of[:0], rows), vector.Sized(r.Starts[:0], rows+1)
 	changes := r.Of
 	clear(changes)
