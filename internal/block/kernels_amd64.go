@@ -3,6 +3,8 @@
 package block
 
 import (
+	"bytes"
+
 	"golang.org/x/sys/cpu"
 
 	"github.com/groupby-dev/groupby/internal/vector"
@@ -12,7 +14,7 @@ import (
 var narrowings, widenings [9][16]byte
 
 // textMasks keep, by length, the bytes that a view takes from four before its text on.
-var textMasks [vector.MaxInline + 2][16]byte
+var textMasks [vector.MaxInline + 2]vector.View
 
 // The compiler would branch on a text's length, which a mix of long and short
 // ones makes unpredictable, and it uses no vector instructions.
@@ -29,14 +31,10 @@ func init() {
 			}
 		}
 	}
+	ones := bytes.Repeat([]byte{0xff}, len(textMasks))
 	for length := range textMasks {
-		kept := length
-		if length > vector.MaxInline {
-			kept = 4
-		}
-		for i := range kept {
-			textMasks[length][4+i] = 0xff
-		}
+		textMasks[length] = vector.PaddedView(ones, 0, length)
+		textMasks[length].Head -= uint64(length)
 	}
 	copyTexts, viewTexts = copyTextsAVX2, viewTextsAVX2
 	narrow = func(out []byte, values []int64, low int64, width int) {
