@@ -54,14 +54,16 @@ func halves(size uint64, negative bool) View {
 func printHalvesPortable(views []View, scale int) {
 	var text [2 * halvesDigits]byte
 	for i, view := range views {
+		views[i] = unprinted
 		coef := int64(uint32(view.Head))*1e8 + int64(view.Tail)
+		if coef == maxHalves {
+			continue
+		}
 		if view.Head>>32 != 0 {
 			coef = -coef
 		}
 		if length := len(exact.AppendDecimal(text[:0], coef, scale)); length <= MaxInline {
 			views[i] = PaddedView(text[:], 0, length)
-		} else {
-			views[i] = unprinted
 		}
 	}
 }
