@@ -36,8 +36,6 @@ type columnar struct {
 	file    container
 	columns []declared
 	surveys []*survey
-	// isText is fixed from the start, so workers may read it while begin settles the columns.
-	isText []bool
 	// surveyed says that all rows were seen before the first was flushed.
 	surveyed atomic.Bool
 	begun    bool
@@ -51,7 +49,6 @@ func newColumnar(file container, columns []Column, opts Options, workers *atomic
 	for _, column := range columns {
 		first := declare(column, opts.Decimals)
 		c.columns, c.surveys = append(c.columns, first), append(c.surveys, newSurvey(first))
-		c.isText = append(c.isText, first.storage == asText)
 	}
 	c.groups = pipeline[*group]{workers: workers, newJob: func() *group { return &group{of: c, encoder: file.newGroupEncoder()} }}
 	c.filling = c.groups.newJob()
@@ -66,12 +63,12 @@ type chunk struct {
 	textBefore []int
 }
 
-func (c *chunk) fill(columns []*vector.Vector, isText []bool) {
+func (c *chunk) fill(columns []*vector.Vector, surveys []*survey) {
 	c.columns, c.textBefore = vector.Sized(c.columns, len(columns)), c.textBefore[:0]
 	for i, v := range columns {
 		own := &c.columns[i]
 		own.Reset(v.Type, v.Layout, v.Scale)
-		if own.Append(v); !isText[i] || len(own.Data) == 0 {
+		if own.Append(v); !surveys[i].isText() || len(own.Data) == 0 {
 			continue
 		}
 		if len(c.textBefore) == 0 {
@@ -105,7 +102,7 @@ type columnarPiece struct {
 func (c *columnar) newPiece() piece { return &columnarPiece{file: c, chunk: new(chunk)} }
 
 func (p *columnarPiece) encode(columns []*vector.Vector) error {
-	p.chunk.fill(columns, p.file.isText)
+	p.chunk.fill(columns, p.file.surveys)
 	return nil
 }
 

@@ -40,9 +40,13 @@ func newSurvey(first declared) *survey {
 	return s
 }
 
+// isText reports whether the column is text from the start. Unlike its settled
+// type, workers may read that at any time.
+func (s *survey) isText() bool { return len(s.choices) == 1 }
+
 // see rules out the types that would change one of v's values. Workers call it at once.
 func (s *survey) see(v *vector.Vector, scratch *stored) {
-	if len(s.choices) == 1 || fitsAny(v, &s.choices[0]) {
+	if s.isText() || fitsAny(v, &s.choices[0]) {
 		return
 	}
 	for i := range s.choices[:len(s.choices)-1] {
